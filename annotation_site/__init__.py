@@ -1,0 +1,1 @@
+"""The PSSA web site: one Django app."""

@@ -1,0 +1,107 @@
+"""The life of a job row: sent, claimed, heard from, ended."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+
+from django.db import DatabaseError, connection, transaction
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from annotation_site.celery import BULK_QUEUE, LOOP_QUEUE, app
+from annotation_site.models import Job, Project
+from annotation_site.queries.jobs import HEARTBEAT, SILENCE
+from pssa_core.errors import InputError
+
+logger = logging.getLogger(__name__)
+
+
+class Superseded(Exception):
+    """Another attempt has taken the job over, so this one must write nothing more."""
+
+
+def enqueue(project: Project, kind: Job.Kind) -> Job:
+    job = Job.objects.create(project=project, kind=kind)
+    send(job)
+    return job
+
+
+def send(job: Job) -> None:
+    transaction.on_commit(partial(_publish, job))
+
+
+def _publish(job: Job) -> None:
+    try:
+        app.send_task("pssa.run_job", [job.pk], queue=LOOP_QUEUE if job.kind == Job.Kind.DRAW else BULK_QUEUE)
+    except Exception as error:  # Whatever is wrong with the broker, the row is safe and the sweep resends it.
+        logger.warning("Job %s was not sent: %s", job.pk, error)
+
+
+def resend_silent() -> None:
+    now = timezone.now()
+    for job in Job.objects.filter(
+        state__in=Job.PENDING, heard_at__lt=now - SILENCE, sent_at__lt=now - SILENCE
+    ):
+        Job.objects.filter(pk=job.pk).update(sent_at=now)
+        send(job)
+
+
+def claim(job_id: int) -> Job | None:
+    """The job, if it is this worker's turn to run it. A repeated message gets None."""
+    job = Job.objects.filter(pk=job_id).first()
+    # A project's jobs of one kind run in order, so that each import sees the duplicates of the one before.
+    if job is None or _in_line(job).filter(pk__lt=job.pk).exists():
+        return None
+    now = timezone.now()
+    free = Q(state=Job.State.QUEUED) | Q(state=Job.State.RUNNING, heard_at__lt=now - SILENCE)
+    if not Job.objects.filter(free, pk=job.pk, attempt=job.attempt).update(
+        state=Job.State.RUNNING, attempt=F("attempt") + 1, heard_at=now, progress=0
+    ):
+        return None
+    job.attempt += 1
+    return job
+
+
+def _in_line(job: Job) -> QuerySet[Job]:
+    return Job.objects.filter(project=job.project_id, kind=job.kind, state__in=Job.PENDING).order_by("id")
+
+
+def report(job: Job, **changes: object) -> None:
+    """Call this inside each transaction of a job, so that a superseded attempt is rolled back."""
+    mine = Job.objects.filter(pk=job.pk, attempt=job.attempt, state=Job.State.RUNNING)
+    if not mine.update(heard_at=timezone.now(), **changes):
+        raise Superseded
+
+
+def finish(job: Job, result: dict[str, object]) -> None:
+    _end(job, state=Job.State.DONE, progress=1, result=result)
+
+
+def fail(job: Job, error: InputError) -> None:
+    _end(job, state=Job.State.FAILED, failure={"template": error.template, "values": error.values})
+
+
+def _end(job: Job, **changes: object) -> None:
+    report(job, **changes)
+    if following := _in_line(job).first():
+        send(following)
+
+
+@contextmanager
+def heartbeat(job: Job) -> Iterator[None]:
+    """Keep the sweep from sending a job again while it is merely slow."""
+    ended = threading.Event()
+
+    def beat() -> None:
+        while not ended.wait(HEARTBEAT.total_seconds()):
+            with suppress(Superseded, DatabaseError):
+                report(job)
+            connection.close()
+
+    threading.Thread(target=beat, daemon=True).start()
+    try:
+        yield
+    finally:
+        ended.set()

@@ -1,0 +1,90 @@
+"""Create a project and change its settings."""
+
+import secrets
+from dataclasses import asdict
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from annotation_site.actions.locking import locked
+from annotation_site.actions.loop import advance
+from annotation_site.actions.project_templates import TEMPLATES
+from annotation_site.actions.settling import settle
+from annotation_site.actions.stages import add_stage
+from annotation_site.models import Project
+from annotation_site.queries.queue import open_items
+from pssa_core.labels import Label, LabelSet
+from pssa_core.plan import PAPER_BUDGET, paper_sizes, paper_stages
+
+MOST_LABELS = 12
+
+
+@transaction.atomic
+def create_project(
+    manager: User, *, template: str = "paper", block_sizes: list[int] | None = None, **settings: Any
+) -> Project:
+    start = TEMPLATES[template]()
+    project = Project(
+        guideline=start.guideline, labels=[*map(asdict, start.labels)], seed=secrets.randbelow(10**6)
+    )
+    _apply(project, settings)
+    project.managers.add(manager)
+    for stage in paper_stages(block_sizes or paper_sizes(PAPER_BUDGET)):
+        add_stage(project, **asdict(stage))
+    return project
+
+
+def update_project(project: Project, **settings: Any) -> Project:
+    with locked(project.pk) as project:
+        labels, votes = project.label_set, project.votes
+        _apply(project, settings)
+        if project.blocks.exists() and not _meanings(labels) <= _meanings(project.label_set):
+            raise ValidationError(
+                _(
+                    "Labelling has begun, so the labels cannot be renamed, removed or given another role. "
+                    "You can add labels and change their descriptions."
+                )
+            )
+        if project.votes != votes:
+            open_items(project).update(votes=project.votes)
+            settle(project, open_items(project).values_list("id", flat=True))
+            advance(project)
+    return project
+
+
+def _apply(project: Project, settings: dict[str, Any]) -> None:
+    for name, value in settings.items():
+        setattr(project, name, value)
+    project.labels = [asdict(Label(**label)) for label in project.labels]
+    _check_labels(project.label_set)
+    _check_domains(project)
+    project.clean_fields()
+    project.save()
+
+
+def _check_labels(label_set: LabelSet) -> None:
+    names = label_set.names
+    if len(names) > MOST_LABELS:
+        raise ValidationError(_("A project can have %(limit)s labels at most.") % {"limit": MOST_LABELS})
+    if len(set(names)) < len(names):
+        raise ValidationError(_("Two labels have the same name."))
+    if any("," in name for name in names):
+        raise ValidationError(_("A label's name cannot hold a comma, which separates labels in exports."))
+    if {label.rare for label in label_set.labels} != {True, False}:
+        raise ValidationError(_("At least one label must count as an opinion, and at least one must not."))
+
+
+def _check_domains(project: Project) -> None:
+    names = [domain["name"] for domain in project.domain_keywords]
+    if len(set(names)) < len(names):
+        raise ValidationError(_("Two domains have the same name."))
+    if project.domains_by == Project.DomainsBy.KEYWORDS and not names:
+        raise ValidationError(_("Give the keywords of at least one domain."))
+
+
+def _meanings(label_set: LabelSet) -> set[tuple[str, bool, bool]]:
+    """What the answers already given rely on."""
+    return {(label.name, label.rare, label.alone) for label in label_set.labels}

@@ -1,0 +1,45 @@
+"""Run one job, and record how it ended."""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+
+from django.db import InterfaceError, OperationalError
+
+from annotation_site.actions import drawing, importing, jobs
+from annotation_site.models import Job
+from pssa_core.errors import InputError, gettext_noop
+
+logger = logging.getLogger(__name__)
+
+MOST_ATTEMPTS = 5
+
+# For each kind: what does the work and finishes the job, and what cleans up and fails it.
+_KINDS: dict[str, tuple[Callable[[Job], None], Callable[[Job, InputError], None]]] = {
+    Job.Kind.IMPORT: (importing.run_import, importing.fail_import),
+    Job.Kind.DRAW: (drawing.run_draw, jobs.fail),
+}
+
+
+def run_job(job_id: int) -> None:
+    job = jobs.claim(job_id)
+    if job is None:
+        return
+    run, fail = _KINDS[job.kind]
+    with jobs.heartbeat(job), suppress(jobs.Superseded):
+        try:
+            if job.attempt > MOST_ATTEMPTS:
+                raise InputError(
+                    gettext_noop(
+                        "The job was cut off several times. Check the server's memory and disk space."
+                    )
+                )
+            run(job)
+        except InputError as error:
+            fail(job, error)
+        except (jobs.Superseded, OperationalError, InterfaceError):
+            raise  # The database is away or busy: the job falls silent, and the sweep sends it again.
+        except Exception as error:
+            logger.exception("Job %s failed", job.pk)
+            template = gettext_noop("Unexpected error (%(name)s). The server's log has the details.")
+            fail(job, InputError(template, name=type(error).__name__))

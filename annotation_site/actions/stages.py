@@ -1,0 +1,45 @@
+"""Change the stages that are not drawn yet."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from annotation_site.actions.locking import locked
+from annotation_site.models import Project, Stage
+from annotation_site.queries.plan import editable_stages, stage_to_add
+
+MOST_STAGES = 200
+
+
+def add_stage(project: Project, **settings: Any) -> Stage:
+    """Settings that are left out repeat the last stage's."""
+    with locked(project.pk):
+        if project.stages.count() >= MOST_STAGES:
+            raise ValidationError(_("A project can have %(limit)s stages at most.") % {"limit": MOST_STAGES})
+        return _save(stage_to_add(project), settings)
+
+
+def update_stage(stage: Stage, **settings: Any) -> Stage:
+    with locked(stage.project_id) as project:
+        return _save(_editable(project, stage), settings)
+
+
+def delete_stage(stage: Stage) -> None:
+    with locked(stage.project_id) as project:
+        _editable(project, stage).delete()
+
+
+def _editable(project: Project, stage: Stage) -> Stage:
+    current = editable_stages(project).filter(pk=stage.pk).first()
+    if current is None:
+        raise ValidationError(_("This stage's block has been drawn, so the stage cannot be changed."))
+    return current
+
+
+def _save(stage: Stage, settings: dict[str, Any]) -> Stage:
+    for name, value in settings.items():
+        setattr(stage, name, value)
+    stage.clean_fields()
+    stage.save()
+    return stage

@@ -1,0 +1,48 @@
+from dataclasses import asdict
+
+from django.utils import timezone
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation_site.queries import progress as figures
+from annotation_site.queries.access import own_project
+from annotation_site.queries.pool import pool_size
+from annotation_site.queries.problems import problems
+
+
+@api_view(["GET"])
+def progress(request: Request, project_id: int) -> Response:
+    project, now = own_project(request, project_id), timezone.now()
+    current = figures.progress(project)
+    planned = figures.posts_planned(project)
+    return Response(
+        {
+            "state": project.state,
+            "reason": project.end_reason or None,
+            "target_ratio": project.target_ratio,
+            **_share(current.total),
+            "pool": pool_size(project),
+            "items": {**current.counts, "planned": planned},
+            "seconds_left": figures.seconds_left(project, current, planned, now),
+            "blocks": [_block(row) for row in current.blocks],
+            "strata": {name: _share(share) for name, share in current.strata.items()},
+            "domains": {name: _share(share) for name, share in current.domains.items()},
+            "labels": {name: _share(share) for name, share in current.labels.items()},
+            "problems": [asdict(problem) for problem in problems(project, now)],
+        }
+    )
+
+
+def _share(share: figures.Share) -> dict[str, object]:
+    return {"ratio": share.ratio, **asdict(share)}
+
+
+def _block(row: figures.BlockProgress) -> dict[str, object]:
+    recorded = ("number", "size", "seed", "strata", "decision_ratio")
+    return {
+        **{name: getattr(row.block, name) for name in recorded},
+        **_share(row.own),
+        "cumulative_ratio": row.cumulative.ratio,
+        "decision": row.block.decision or None,
+    }

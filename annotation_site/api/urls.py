@@ -1,0 +1,27 @@
+from django.urls import URLPattern, URLResolver, include, path
+
+from annotation_site.actions.control import CONTROLS
+from annotation_site.api import crowd, files, progress, projects, work
+
+app_name = "api"
+
+project_patterns = [
+    path("work/", work.work, name="work"),
+    path("", projects.project, name="project"),
+    *(path(f"{name}/", projects.control, {"name": name}, name=name) for name in CONTROLS),
+    path("stages/", projects.stages, name="stages"),
+    path("stages/<int:stage_id>/", projects.stage, name="stage"),
+    path("imports/", files.imports, name="imports"),
+    path("dictionaries/", files.dictionaries, name="dictionaries"),
+    path("export/<str:table>.<str:extension>", files.export, name="export"),
+    path("annotators/", crowd.annotators, name="annotators"),
+    path("annotators/<int:annotator_id>/", crowd.annotator, name="annotator"),
+    path("review/", crowd.review, name="review"),
+    path("review/<int:item_id>/", crowd.ruling, name="ruling"),
+    path("progress/", progress.progress, name="progress"),
+]
+urlpatterns: list[URLPattern | URLResolver] = [
+    path("projects/<int:project_id>/", include(project_patterns)),
+    path("projects/", projects.projects, name="projects"),
+    path("jobs/<int:job_id>/", files.job, name="job"),
+]

@@ -1,0 +1,41 @@
+"""The Celery application. Jobs are rows in the database, and a message only says "look at this one"."""
+
+import os
+
+from celery import Celery
+from django.conf import settings
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "annotation_site.settings")
+
+# People wait for the loop queue, so nothing long may stand in it.
+LOOP_QUEUE = "loop"
+BULK_QUEUE = "bulk"
+SWEEP_SECONDS = 5
+
+app = Celery("pssa", include=["annotation_site.tasks"])
+app.conf.update(
+    task_queues={LOOP_QUEUE: {"routing_key": LOOP_QUEUE}, BULK_QUEUE: {"routing_key": BULK_QUEUE}},
+    task_default_queue=LOOP_QUEUE,
+    task_ignore_result=True,
+    # A request must not hang on a broker that is down: the sweep sends the job again.
+    task_publish_retry=False,
+    broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+    worker_enable_remote_control=False,
+    worker_hijack_root_logger=False,
+    beat_scheduler="celery.beat:Scheduler",
+    beat_schedule={
+        "sweep": {"task": "pssa.sweep", "schedule": SWEEP_SECONDS, "options": {"expires": 2 * SWEEP_SECONDS}}
+    },
+)
+if settings.REDIS_URL:
+    app.conf.update(
+        broker_url=settings.REDIS_URL,
+        broker_transport_options={"socket_connect_timeout": 2, "max_retries": 0},
+    )
+else:
+    app.conf.update(
+        broker_url="filesystem://localhost",
+        broker_transport="annotation_site.broker:FolderTransport",
+        broker_transport_options={"folder": str(settings.DATA_DIR / "broker"), "polling_interval": 0.05},
+    )

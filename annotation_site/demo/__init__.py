@@ -1,0 +1,50 @@
+"""Two projects on invented posts about an invented theme park. The file's labels are model-labelled."""
+
+import json
+from importlib.resources import files
+
+from django.contrib.auth.models import User
+from django.core.files.base import ContentFile
+from django.db import transaction
+
+from annotation_site.actions import control
+from annotation_site.actions.answering import Answer
+from annotation_site.actions.people import invite, join_own_project
+from annotation_site.actions.projects import create_project
+from annotation_site.actions.running import run_job
+from annotation_site.actions.uploads import upload_posts
+from annotation_site.actions.work import work
+from annotation_site.models import Job, Project
+from pssa_core.readers import Columns
+
+POSTS = files(__name__).joinpath("posts.jsonl")
+
+
+@transaction.atomic
+def create_demo(manager: User) -> None:
+    if Project.objects.filter(is_demo=True).exists():
+        return
+    _label_from_file(_started(manager, "デモ：完了したプロジェクト（モデルがラベル付け）", [90, 45, 60]))
+    join_own_project(_started(manager, "デモ：3分で体験するプロジェクト", [10, 6, 8]), manager)
+
+
+def _started(manager: User, name: str, block_sizes: list[int]) -> Project:
+    project = create_project(manager, name=name, block_sizes=block_sizes, votes=1, seed=1, is_demo=True)
+    upload_posts(project, ContentFile(POSTS.read_bytes(), name="hoshikujira-invented.jsonl"), Columns())
+    control.start(project)
+    _run_jobs(project)
+    return project
+
+
+def _label_from_file(project: Project) -> None:
+    labels = {row["text"]: row["labels"] for row in map(json.loads, POSTS.read_bytes().splitlines())}
+    [(model, _)] = invite(project, ["モデル (model)"])
+    while items := work(model, [], want=100).items:
+        work(model, [Answer(item, labels[text]) for item, text in items], want=0)
+        _run_jobs(project)
+
+
+def _run_jobs(project: Project) -> None:
+    """Here rather than in a worker, so that the demo appears whole or not at all."""
+    while job := project.jobs.filter(state=Job.State.QUEUED).order_by("id").first():
+        run_job(job.pk)

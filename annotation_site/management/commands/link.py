@@ -1,0 +1,12 @@
+from django.conf import settings
+from django.contrib.auth.models import User
+
+from annotation_site.links import sign_in_path
+from annotation_site.management.manager_command import ManagerCommand
+
+
+class Command(ManagerCommand):
+    help = "Prints a link that signs a manager in once. The manager is created if absent."
+
+    def line_for(self, manager: User) -> str:
+        return (settings.PUBLIC_URL or "http://127.0.0.1:8000") + sign_in_path(manager)

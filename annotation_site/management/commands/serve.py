@@ -1,0 +1,48 @@
+import threading
+import webbrowser
+from argparse import ArgumentParser
+from contextlib import nullcontext
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.management import BaseCommand
+
+from annotation_site.actions.people import ensure_manager
+from annotation_site.demo import create_demo
+from annotation_site.links import sign_in_path
+from annotation_site.server import database, web
+from annotation_site.server.background import background_processes
+
+FIRST_MANAGER = "admin"
+
+
+class Command(BaseCommand):
+    help = "Migrates the database, then runs the site with its Celery workers."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in")
+        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--demo", action="store_true", help="add two demo projects")
+        parser.add_argument("--open", action="store_true", help="open the site in a browser")
+        parser.add_argument("--no-workers", action="store_true", help="workers and beat are run separately")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        server, address = web.bind(options["host"], options["port"])
+        database.migrate()
+        manager = User.objects.order_by("id").first() or ensure_manager(FIRST_MANAGER)
+        if options["demo"]:
+            create_demo(manager)
+
+        self.stdout.write(f"PSSA: {address}/\nデータの保存先 / Data folder: {settings.DATA_DIR}")
+        if not manager.has_usable_password():
+            address += sign_in_path(manager)
+            self.stdout.write(
+                f"ログイン用リンク（1回限り） / Sign in as {manager.username} (works once):\n  {address}"
+            )
+        self.stdout.flush()
+        if options["open"]:
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        with nullcontext() if options["no_workers"] else background_processes():
+            server.run()

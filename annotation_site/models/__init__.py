@@ -1,0 +1,19 @@
+from annotation_site.models.job import Job
+from annotation_site.models.people import Annotator, Token
+from annotation_site.models.pool import Post, Upload
+from annotation_site.models.project import Dictionary, Project, Stage
+from annotation_site.models.queue import Assignment, Block, Item
+
+__all__ = [
+    "Annotator",
+    "Assignment",
+    "Block",
+    "Dictionary",
+    "Item",
+    "Job",
+    "Post",
+    "Project",
+    "Stage",
+    "Token",
+    "Upload",
+]

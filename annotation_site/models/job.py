@@ -1,0 +1,49 @@
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from annotation_site.models.project import Project
+
+
+class Job(models.Model):
+    """Background work. This row is the truth, because a broker can lose or repeat a message."""
+
+    class Kind(models.TextChoices):
+        IMPORT = "import"
+        DRAW = "draw"
+
+    class State(models.TextChoices):
+        QUEUED = "queued", _("Waiting")
+        RUNNING = "running", _("In progress")
+        DONE = "done", _("Done")
+        FAILED = "failed", _("Failed")
+
+    PENDING = (State.QUEUED, State.RUNNING)
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
+    kind = models.CharField(max_length=20, choices=Kind)
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
+    progress = models.FloatField(default=0)
+    result = models.JSONField(null=True)
+    failure = models.JSONField(null=True)  # {"template", "values"}, translated when it is shown
+    attempt = models.PositiveIntegerField(default=0)  # only the latest may write
+    heard_at = models.DateTimeField(default=timezone.now)
+    sent_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["project"],
+                condition=models.Q(kind="draw") & ~models.Q(state="done"),
+                name="one_draw_at_a_time",
+            )
+        ]
+
+    @property
+    def pending(self) -> bool:
+        return self.state in self.PENDING
+
+    @property
+    def error(self) -> str | None:
+        return gettext(self.failure["template"]) % self.failure["values"] if self.failure else None

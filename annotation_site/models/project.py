@@ -1,0 +1,152 @@
+"""A project and its plan."""
+
+from django.conf import settings
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from pssa_core import plan
+from pssa_core.labels import Label, LabelSet
+from pssa_core.stopping import Decision
+
+MAX_BLOCK_SIZE = 100_000
+MAX_VOTES = 10
+
+DECISIONS = {
+    Decision.CONTINUE.value: _("Continue"),
+    Decision.TARGET_REACHED.value: _("Target reached"),
+    Decision.STAGES_USED_UP.value: _("Stages used up"),
+    Decision.POOL_EMPTY.value: _("No posts left"),
+}
+PARTS_OF_SPEECH = {
+    "形容詞": _("Adjective (形容詞)"),
+    "助動詞": _("Auxiliary verb (助動詞)"),
+    "副詞-助詞類接続": _("Adverb that takes a particle (副詞-助詞類接続)"),
+    "名詞-副詞可能": _("Adverbial noun (名詞-副詞可能)"),
+    "名詞-形容動詞語幹": _("Adjectival noun (名詞-形容動詞語幹)"),
+    "動詞": _("Verb (動詞)"),
+    "副詞": _("Any adverb (副詞)"),
+    "名詞": _("Any noun (名詞)"),
+}
+
+
+class Project(models.Model):
+    class State(models.TextChoices):
+        DRAFT = "draft", _("Not started")
+        RUNNING = "running", _("Running")
+        PAUSED = "paused", _("Paused")
+        FINISHED = "finished", _("Finished")
+
+    class DomainsBy(models.TextChoices):
+        COLUMN = "column", _("The file's domain column")
+        KEYWORDS = "keywords", _("Keywords in the text")
+        NONE = "none", _("No domains")
+
+    STOPPED = "stopped"
+
+    managers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="projects")
+    name = models.CharField(_("Project name"), max_length=200)
+    guideline = models.TextField(_("Guideline"), max_length=20_000, blank=True)
+    labels = models.JSONField()  # the fields of pssa_core.labels.Label
+    votes = models.PositiveSmallIntegerField(
+        _("People per post"),
+        default=2,
+        validators=[MinValueValidator(1), MaxValueValidator(MAX_VOTES)],
+        help_text=_("When their answers differ, more people are asked. Choose 1 if you work alone."),
+    )
+    target_ratio = models.FloatField(
+        _("Target ratio"),
+        default=plan.PAPER_TARGET,
+        validators=[MinValueValidator(0.001), MaxValueValidator(1)],
+        help_text=_("The project stops when this share of the labelled posts are opinions. 0.5 means 50%."),
+    )
+    seed = models.PositiveIntegerField(
+        _("Random seed"),
+        validators=[MaxValueValidator(2**31 - 1)],
+        help_text=_("The same seed, posts and stages draw the same blocks."),
+    )
+    domains_by = models.CharField(
+        _("Domains"),
+        max_length=10,
+        choices=DomainsBy,
+        default=DomainsBy.COLUMN,
+        help_text=_("Each block takes the same number of posts from each domain, such as a brand or a shop."),
+    )
+    domain_keywords = models.JSONField(default=list, blank=True)  # [{"name", "keywords"}], first match wins
+    state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
+    end_reason = models.CharField(
+        max_length=20, blank=True, choices={**DECISIONS, STOPPED: _("Stopped by a manager")}
+    )
+    is_demo = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(state="finished") ^ models.Q(end_reason=""), name="finished_with_a_reason"
+            )
+        ]
+
+    @property
+    def label_set(self) -> LabelSet:
+        return LabelSet(Label(**label) for label in self.labels)
+
+    @property
+    def serves_items(self) -> bool:
+        """A project that ended by itself still serves the items that a correction reopens."""
+        return self.state in (self.State.RUNNING, self.State.FINISHED) and self.end_reason != self.STOPPED
+
+
+class Dictionary(models.Model):
+    """Never changed, so a drawn stage keeps the entries that it was drawn with."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="dictionaries")
+    name = models.CharField(max_length=255)
+    entries = models.JSONField()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Stage(models.Model):
+    """Stages are drawn in the order of their ids."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="stages")
+    size = models.PositiveIntegerField(
+        _("Block size"), validators=[MinValueValidator(1), MaxValueValidator(MAX_BLOCK_SIZE)]
+    )
+    dictionary = models.ForeignKey(
+        Dictionary, models.RESTRICT, null=True, blank=True, related_name="+", verbose_name=_("Dictionary")
+    )
+    matching = models.CharField(
+        _("Matching"),
+        max_length=10,
+        default=plan.Matching.SUBSTRING.value,
+        choices={
+            plan.Matching.SUBSTRING.value: _("Substring"),
+            plan.Matching.BASE_FORM.value: _("Base form"),
+        },
+        help_text=_("Substring is the paper's way. Base form finds 高い in 高かった, and not 楽 in 音楽."),
+    )
+    parts_of_speech = models.JSONField(default=list, blank=True)
+    min_length = models.PositiveSmallIntegerField(
+        _("Minimum length"),
+        default=0,
+        validators=[MaxValueValidator(10_000)],
+        help_text=_("Posts with fewer characters count as misses."),
+    )
+    hit_weight = models.PositiveSmallIntegerField(
+        _("Share of hits"), validators=[MinValueValidator(1), MaxValueValidator(1000)]
+    )
+    miss_weight = models.PositiveSmallIntegerField(
+        _("Share of misses"),
+        validators=[MaxValueValidator(1000)],
+        help_text=_("7 and 3 draw seven hits for every three misses. Misses keep the data varied."),
+    )
+
+    class Meta:
+        ordering = ["id"]
+
+    def as_plan(self) -> plan.Stage:
+        parts, matching = tuple(self.parts_of_speech), plan.Matching(self.matching)
+        return plan.Stage(self.size, self.hit_weight, self.miss_weight, parts, self.min_length, matching)

@@ -1,0 +1,92 @@
+"""Blocks, their items, and who holds or has answered each."""
+
+from django.db import models
+
+from annotation_site.models.people import Annotator
+from annotation_site.models.pool import Post
+from annotation_site.models.project import DECISIONS, Project, Stage
+
+
+class Block(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="blocks")
+    stage = models.OneToOneField(Stage, models.RESTRICT, related_name="block")
+    number = models.PositiveIntegerField()
+    seed = models.BigIntegerField()
+    size = models.PositiveIntegerField()
+    strata = models.JSONField()  # {stratum: {"available", "wanted", "taken", "domains": {name: the same}}}
+    drawn_at = models.DateTimeField(auto_now_add=True)
+    # What the stopping check saw and decided. Later corrections leave these as they are.
+    closed_at = models.DateTimeField(null=True)
+    decision = models.CharField(max_length=20, choices=DECISIONS, blank=True)
+    decision_ratio = models.FloatField(null=True)
+    decision_target = models.FloatField(null=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(fields=["project", "number"], name="block_drawn_once"),
+            models.UniqueConstraint(
+                fields=["project"], condition=models.Q(closed_at__isnull=True), name="one_open_block"
+            ),
+        ]
+
+
+class Item(models.Model):
+    """A drawn post. Items are served in the order of their ids, which the draw has shuffled."""
+
+    class State(models.TextChoices):
+        OPEN = "open"
+        SETTLED = "settled"
+        SET_ASIDE = "set_aside"
+        RULED = "ruled"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="items")
+    block = models.ForeignKey(Block, models.CASCADE, related_name="items")
+    post = models.OneToOneField(Post, models.RESTRICT, related_name="item")
+    stratum = models.CharField(max_length=10)
+    domain = models.CharField(max_length=200, blank=True)
+    probability = models.FloatField()
+    votes = models.PositiveSmallIntegerField()
+    abandoned = models.BooleanField(default=False)  # no annotator was left to answer it
+    # The rest follows from its assignments, or from a ruling; see actions/settling.py.
+    state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    missing = models.PositiveSmallIntegerField()  # answers still needed
+    room = models.PositiveSmallIntegerField()  # of those, how many nobody has leased
+    labels = models.JSONField(default=list)
+    rare = models.BooleanField(null=True)  # None keeps it outside the ratio
+    disputed = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["project", "id"], condition=models.Q(state="open"), name="open_items")
+        ]
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(state__in=["open", "set_aside"]) ^ models.Q(rare__isnull=False),
+                name="only_decided_items_have_a_class",
+            )
+        ]
+
+
+class Assignment(models.Model):
+    """An annotator's lease on an item, and then their answer. A released lease can still be answered."""
+
+    class State(models.TextChoices):
+        HELD = "held"
+        RELEASED = "released"
+        ANSWERED = "answered"
+        SKIPPED = "skipped"
+
+    HANDLED = (State.ANSWERED, State.SKIPPED)
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="assignments", db_index=False)
+    annotator = models.ForeignKey(Annotator, models.CASCADE, related_name="assignments", db_index=False)
+    state = models.CharField(max_length=10, choices=State, default=State.HELD)
+    labels = models.JSONField(default=list)
+    revision = models.BigIntegerField(null=True)
+    answered_at = models.DateTimeField(null=True)  # a correction keeps its place in the order
+    counted = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["item", "annotator"], name="one_answer_each")]
+        indexes = [models.Index(fields=["annotator", "state", "answered_at"], name="work_by_annotator")]

@@ -1,0 +1,24 @@
+from datetime import datetime, timedelta
+
+from django.db.models import QuerySet
+
+from annotation_site.models import Job, Project
+
+HEARTBEAT = timedelta(seconds=5)
+SILENCE = timedelta(seconds=30)  # after this, a job is sent again
+UNATTENDED = 3 * HEARTBEAT
+
+
+def pending_imports(project: Project) -> QuerySet[Job]:
+    return project.jobs.filter(kind=Job.Kind.IMPORT, state__in=Job.PENDING)
+
+
+def unfinished_draw(project: Project) -> Job | None:
+    return project.jobs.filter(kind=Job.Kind.DRAW).exclude(state=Job.State.DONE).first()
+
+
+def lacks_worker(project: Project, now: datetime) -> bool:
+    """A job of this project is waiting, and no worker is busy with any job of its kind."""
+    alive = Job.objects.filter(state=Job.State.RUNNING, heard_at__gte=now - UNATTENDED)
+    waiting = project.jobs.filter(state__in=Job.PENDING, heard_at__lt=now - UNATTENDED)
+    return waiting.exclude(kind__in=alive.values("kind")).exists()

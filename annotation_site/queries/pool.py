@@ -1,0 +1,34 @@
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import Sum
+
+from annotation_site.models import Project, Upload
+from annotation_site.queries.batches import in_batches
+
+
+def pool_size(project: Project) -> int:
+    return project.uploads.aggregate(total=Sum("kept"))["total"] or 0
+
+
+def posts_left(project: Project) -> int:
+    return pool_size(project) - (project.blocks.aggregate(total=Sum("size"))["total"] or 0)
+
+
+def pool_posts(project: Project, *fields: str) -> Iterator[list[tuple[Any, ...]]]:
+    """Batches of the id and these fields, in the order of upload."""
+    for upload in project.uploads.filter(complete=True).order_by("id"):
+        yield from in_batches(upload.posts.all(), *fields)
+
+
+def undrawn_posts(project: Project, *fields: str) -> Iterator[list[tuple[Any, ...]]]:
+    drawn = set(project.items.values_list("post_id", flat=True))
+    for batch in pool_posts(project, *fields):
+        if undrawn := [row for row in batch if row[0] not in drawn]:
+            yield undrawn
+
+
+def removable_upload(project: Project) -> Upload | None:
+    """Only the latest: the duplicates dropped from later files would go with an earlier one."""
+    latest = project.uploads.select_related("job").order_by("id").last()
+    return latest if latest and project.state == Project.State.DRAFT and not latest.job.pending else None

@@ -1,0 +1,62 @@
+"""Who is there, and which items they can still answer."""
+
+from datetime import datetime, timedelta
+
+from django.db.models import Exists, F, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
+
+from annotation_site.models import Annotator, Assignment, Item, Project
+
+# A page in use calls every ten seconds. Somebody silent for longer than this can lose their leases.
+WORKING_WITHIN = timedelta(seconds=30)
+# An item that needs a further answer waits this long for somebody who has just left, or just been invited.
+AROUND_WITHIN = timedelta(minutes=5)
+
+
+def working(project: Project, now: datetime) -> QuerySet[Annotator]:
+    return project.annotators.filter(revoked=False, seen_at__gte=now - WORKING_WITHIN)
+
+
+def around(project: Project, now: datetime) -> list[int]:
+    recent = Q(seen_at__gte=now - AROUND_WITHIN) | Q(invited_at__gte=now - AROUND_WITHIN)
+    return list(project.annotators.filter(recent, revoked=False).values_list("id", flat=True))
+
+
+def open_items(project: Project) -> QuerySet[Item]:
+    return Item.objects.filter(project=project, state=Item.State.OPEN)
+
+
+def new_to(annotator: Annotator, items: QuerySet[Item]) -> QuerySet[Item]:
+    """Those that the annotator neither holds nor has answered or skipped."""
+    own = Assignment.objects.filter(item=OuterRef("pk"), annotator=annotator)
+    return items.filter(~Exists(own.exclude(state=Assignment.State.RELEASED)))
+
+
+def answerable(items: QuerySet[Item], annotator_ids: list[int]) -> QuerySet[Item]:
+    """Those that at least one of these annotators has not answered or skipped."""
+    return items.alias(handled=_times_handled(annotator__in=annotator_ids)).filter(
+        handled__lt=len(annotator_ids)
+    )
+
+
+def short_of_first_round(items: QuerySet[Item]) -> QuerySet[Item]:
+    """Those that fewer people than `votes` have answered or skipped."""
+    return items.alias(handled=_times_handled()).filter(handled__lt=F("votes"))
+
+
+def has_work(project: Project, annotator: Annotator) -> bool:
+    return (
+        annotator.assignments.filter(state=Assignment.State.HELD).exists()
+        or new_to(annotator, open_items(project)).filter(room__gt=0).exists()
+    )
+
+
+def own_progress(annotator: Annotator) -> dict[str, int]:
+    """How many answers they have given, and how many open items they could still answer."""
+    annotator.refresh_from_db(fields=["answer_count"])
+    left = answerable(open_items(annotator.project), [annotator.pk]).count()
+    return {"answered": annotator.answer_count, "left": left}
+
+
+def _times_handled(**conditions: object) -> Subquery:
+    handled = Assignment.objects.filter(item=OuterRef("pk"), state__in=Assignment.HANDLED, **conditions)
+    return Subquery(handled.values(total=Func("id", function="COUNT", output_field=IntegerField())))

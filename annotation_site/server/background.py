@@ -1,0 +1,73 @@
+"""Celery's workers and beat, as children of `pssa serve`."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from multiprocessing.process import BaseProcess
+
+from celery.exceptions import SecurityWarning
+
+from annotation_site.celery import BULK_QUEUE, LOOP_QUEUE, app
+
+logger = logging.getLogger(__name__)
+
+# The solo pool is the one that works on every system, and takes no job while it is busy.
+_WORKER = ("worker", "--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat")
+_CHILDREN = [
+    (*_WORKER, f"--queues={LOOP_QUEUE}", f"--hostname={LOOP_QUEUE}@%h"),
+    (*_WORKER, f"--queues={BULK_QUEUE}", f"--hostname={BULK_QUEUE}@%h"),
+    ("beat",),
+]
+_CHECK_SECONDS = 2
+
+
+@contextmanager
+def background_processes() -> Iterator[None]:
+    children = {arguments: _start(arguments) for arguments in _CHILDREN}
+    stopping = threading.Event()
+
+    def watch() -> None:
+        while not stopping.wait(_CHECK_SECONDS):
+            for arguments, child in children.items():
+                if not child.is_alive():
+                    logger.warning(
+                        "Celery's %s ended with code %s; starting it again", child.name, child.exitcode
+                    )
+                    children[arguments] = _start(arguments)
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        watcher.join()
+        for child in children.values():
+            child.kill()  # A job that is cut off is run again after the next start.
+            child.join()
+
+
+def _start(arguments: tuple[str, ...]) -> BaseProcess:
+    child = multiprocessing.get_context("spawn").Process(target=_run, args=arguments, name=arguments[0])
+    child.start()
+    return child
+
+
+def _run(*arguments: str) -> None:
+    # Ctrl-C reaches the whole group, and the parent ends its children.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    # Its advice to root, the --uid option, is not one that `serve` has.
+    warnings.simplefilter("ignore", SecurityWarning)
+    app.start(["--quiet", *arguments])
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(0)

@@ -1,0 +1,25 @@
+import { keepFresh, refresh } from "./live.js";
+import { sendWithProgress } from "./upload.js";
+
+if (document.querySelector("[data-refresh]")) keepFresh();
+
+const upload = document.getElementById("upload");
+if (upload) sendWithProgress(upload, refresh);
+
+// Without this, reloading the page that shows new links would invite the same people again.
+if (document.getElementById("links")) history.replaceState(null, "", location.href);
+
+document.addEventListener("submit", (event) => {
+  const question = event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+document.addEventListener("click", ({ target }) => {
+  if (!target.dataset.copy) return;
+  document.getElementById(target.dataset.copy).select();
+  // navigator.clipboard is missing on plain HTTP, which an office network often is.
+  if (document.execCommand("copy")) target.textContent = target.dataset.copied;
+});
+
+// A browser cannot point at an invalid field that is folded away.
+document.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);

@@ -1,0 +1,35 @@
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.views import LoginView, LogoutView
+from django.urls import include, path
+from django.views.i18n import set_language
+
+from annotation_site.actions.control import CONTROLS
+from annotation_site.views import account, annotators, dashboard, data, projects, review, settings, work
+
+project_patterns = [
+    path("", dashboard.dashboard, name="dashboard"),
+    *(path(f"{name}/", projects.control, {"name": name}, name=name) for name in CONTROLS),
+    path("posts/", data.posts, name="posts"),
+    path("posts/<int:upload_id>/remove/", data.remove_upload, name="remove-upload"),
+    path("annotators/", annotators.annotators, name="annotators"),
+    path("label/", annotators.label_myself, name="label-myself"),
+    path("review/", review.review, name="review"),
+    path("review/<int:item_id>/", review.ruling, name="ruling"),
+    path("export/", data.exports, name="exports"),
+    path("settings/", settings.settings, name="settings"),
+    path("stages/new/", settings.stage, name="new-stage"),
+    path("stages/<int:stage_id>/", settings.stage, name="stage"),
+    path("dictionary/", settings.dictionary, name="dictionary"),
+]
+urlpatterns = [
+    path("api/", include("annotation_site.api.urls")),
+    path("", projects.projects, name="projects"),
+    path("projects/new/", projects.new_project, name="new-project"),
+    path("projects/<int:project_id>/", include(project_patterns)),
+    path("work/<str:token>/", work.work, name="work"),
+    path("login/", LoginView.as_view(template_name="account/login.html"), name="login"),
+    path("login/<int:manager_id>/<str:token>/", account.sign_in_link, name="sign-in-link"),
+    path("logout/", LogoutView.as_view(), name="logout"),
+    path("password/", account.password, name="password"),
+    path("language/", login_not_required(set_language), name="language"),
+]

@@ -1,0 +1,46 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+
+from annotation_site.models import Project
+from annotation_site.queries import progress as figures
+from annotation_site.queries import queue
+from annotation_site.queries.access import own_project
+from annotation_site.queries.jobs import pending_imports, unfinished_draw
+from annotation_site.queries.plan import obstacle_to_running, undrawn_stages
+from annotation_site.queries.pool import pool_size, posts_left
+from annotation_site.queries.problems import problems
+from annotation_site.queries.shortfalls import shortfalls
+from annotation_site.views.chart import ratio_chart
+
+
+def dashboard(request: HttpRequest, project_id: int) -> HttpResponse:
+    project, now = own_project(request, project_id), timezone.now()
+    context = {
+        "project": project,
+        "problems": problems(project, now),
+        "pool": pool_size(project),
+        "importing": pending_imports(project).exists(),
+        "invited": project.annotators.filter(revoked=False).count(),
+        "planned": (planned := figures.posts_planned(project)),
+        "obstacle": project.state != Project.State.RUNNING and obstacle_to_running(project),
+    }
+    if project.state == Project.State.DRAFT:
+        return render(request, "projects/checklist.html", context)
+
+    progress = figures.progress(project)
+    to_come = 0 if project.state == Project.State.FINISHED else undrawn_stages(project).count()
+    context |= {
+        "progress": progress,
+        "chart": ratio_chart(progress.blocks, to_come, project.target_ratio),
+        # Pairs, because in a template a label or domain named "items" would hide dict.items.
+        "domain_shares": list(progress.domains.items()),
+        "label_shares": list(progress.labels.items()),
+        "rare_labels": [label.name for label in project.label_set.labels if label.rare],
+        "seconds_left": figures.seconds_left(project, progress, planned, now),
+        "shortfalls": [shortfall for row in progress.blocks for shortfall in shortfalls(row.block)],
+        "draw": unfinished_draw(project),
+        "posts_left": posts_left(project),
+        "working": queue.working(project, now),
+    }
+    return render(request, "projects/dashboard.html", context)

@@ -1,0 +1,51 @@
+"""Template filters, available in every template."""
+
+import math
+
+from django import template
+from django.utils.translation import gettext as _
+
+from pssa_core.sampling import Stratum
+from pssa_core.text import DropReason
+
+register = template.Library()
+
+
+@register.filter
+def percent(share: float | None) -> str:
+    return "–" if share is None else f"{share:.1%}"
+
+
+@register.filter
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return "–"
+    if seconds < 90 * 60:
+        return _("%(minutes)s min") % {"minutes": math.ceil(seconds / 60)}
+    return _("%(hours)s h") % {"hours": f"{seconds / 3600:,.1f}"}
+
+
+@register.filter
+def stratum_name(stratum: Stratum) -> str:
+    return {Stratum.HIT: _("Hits"), Stratum.MISS: _("Misses")}[stratum]
+
+
+@register.filter
+def domain_name(domain: str) -> str:
+    return domain or _("(no domain)")
+
+
+@register.filter
+def drop_reason_name(reason: DropReason) -> str:
+    return {
+        DropReason.EMPTY: _("No text"),
+        DropReason.REPOST: _("Reposts (RT @…)"),
+        DropReason.REPLY: _("Replies (starting with @)"),
+        DropReason.MENTION: _("Posts with an @mention"),
+        DropReason.DUPLICATE: _("Duplicates"),
+    }[reason]
+
+
+@register.filter
+def lookup(mapping: dict[str, object], key: str) -> object:
+    return mapping[key]

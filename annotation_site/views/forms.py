@@ -1,0 +1,108 @@
+"""The shapes of the managers' forms. The rules are in the actions."""
+
+import re
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from annotation_site.models import Project, Stage
+from annotation_site.models.project import MAX_BLOCK_SIZE, PARTS_OF_SPEECH
+from pssa_core.plan import PAPER_BUDGET
+
+
+def _lines(rows: int) -> forms.Textarea:
+    return forms.Textarea({"rows": rows})
+
+
+class NewProjectForm(forms.ModelForm):
+    budget = forms.IntegerField(
+        label=_("Posts to label, at most"),
+        initial=PAPER_BUDGET,
+        min_value=1,
+        max_value=MAX_BLOCK_SIZE,
+        help_text=_("They are labelled in three blocks. The project ends early if it finds enough opinions."),
+    )
+
+    class Meta:
+        model = Project
+        fields = ["name", "votes", "target_ratio"]
+
+
+class SettingsForm(forms.ModelForm):
+    class Meta:
+        model = Project
+        fields = ["name", "votes", "guideline", "target_ratio", "domains_by", "seed"]
+        widgets = {"guideline": _lines(5)}
+
+
+class LabelForm(forms.Form):
+    name = forms.CharField(label=_("Name"), max_length=40)
+    description = forms.CharField(label=_("Definition"), max_length=2000, required=False, widget=_lines(2))
+    examples = forms.CharField(
+        label=_("Examples, one a line"), max_length=4000, required=False, widget=_lines(4)
+    )
+    rare = forms.BooleanField(label=_("Counts as an opinion (what you are looking for)"), required=False)
+    alone = forms.BooleanField(label=_("Cannot be chosen together with another label"), required=False)
+
+
+class KeywordsField(forms.CharField):
+    def prepare_value(self, value: Any) -> Any:
+        return "、".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        words = [word.strip() for word in re.split("[,，、､]", super().clean(value))]
+        return [word for word in words if word]
+
+
+class DomainForm(forms.Form):
+    name = forms.CharField(label=_("Domain name"), max_length=200)
+    keywords = KeywordsField(label=_("Keywords, separated by commas"), max_length=10_000)
+
+
+LabelFormSet = forms.formset_factory(LabelForm, extra=3, can_delete=True, can_delete_extra=False)
+DomainFormSet = forms.formset_factory(DomainForm, extra=3, can_delete=True, can_delete_extra=False)
+
+
+def kept_rows(formset: "forms.BaseFormSet[Any]") -> list[dict[str, Any]]:
+    rows = [dict(form.cleaned_data) for form in formset]
+    return [row for row in rows if row and not row.pop("DELETE", False)]
+
+
+class StageForm(forms.ModelForm):
+    parts_of_speech = forms.MultipleChoiceField(
+        label=_("Parts of speech"),
+        choices=PARTS_OF_SPEECH,
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text=_("Only entries that hold one of these are used. With none ticked, every entry is."),
+    )
+
+    class Meta:
+        model = Stage
+        fields = [
+            "size",
+            "dictionary",
+            "matching",
+            "parts_of_speech",
+            "min_length",
+            "hit_weight",
+            "miss_weight",
+        ]
+
+    def __init__(self, data: Any, stage: Stage) -> None:
+        super().__init__(data, instance=stage)
+        dictionary = self.fields["dictionary"]
+        assert isinstance(dictionary, forms.ModelChoiceField)
+        dictionary.empty_label = _("Built-in evaluative dictionary")
+        dictionary.queryset = stage.project.dictionaries.defer("entries")
+
+
+class InvitationForm(forms.Form):
+    names = forms.CharField(
+        label=_("Names, one a line"),
+        widget=_lines(3),
+        help_text=_(
+            "A nickname or a number will do. Each person gets a link of their own, and needs no account."
+        ),
+    )

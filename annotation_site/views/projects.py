@@ -1,0 +1,34 @@
+"""The list of projects, a new project, and its controls."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from annotation_site.actions.control import CONTROLS
+from annotation_site.actions.projects import create_project
+from annotation_site.queries.access import manager_of, own_project, own_projects
+from annotation_site.views.forms import NewProjectForm
+from annotation_site.views.refusals import refusal_as_message
+from pssa_core.plan import paper_sizes
+
+
+def projects(request: HttpRequest) -> HttpResponse:
+    return render(request, "projects/list.html", {"projects": own_projects(request)})
+
+
+def new_project(request: HttpRequest) -> HttpResponse:
+    form = NewProjectForm(request.POST or None)
+    if form.is_valid():
+        settings = dict(form.cleaned_data)
+        project = create_project(
+            manager_of(request), block_sizes=paper_sizes(settings.pop("budget")), **settings
+        )
+        return redirect("dashboard", project.pk)
+    return render(request, "projects/new.html", {"form": form})
+
+
+@require_POST
+def control(request: HttpRequest, project_id: int, name: str) -> HttpResponse:
+    with refusal_as_message(request):
+        CONTROLS[name](own_project(request, project_id))
+    return redirect("dashboard", project_id)

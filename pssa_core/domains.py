@@ -1,0 +1,20 @@
+"""Domains as groups of keywords."""
+
+from collections.abc import Mapping, Sequence
+
+from ahocorasick_rs import AhoCorasick
+
+from pssa_core.text import normalize
+
+
+class KeywordDomains:
+    """A post belongs to the first listed domain that has a keyword in it, or else to the domain ""."""
+
+    def __init__(self, keywords: Mapping[str, Sequence[str]]) -> None:
+        pairs = [(domain, normalize(word)) for domain, words in keywords.items() for word in words]
+        self._domains = [domain for domain, word in pairs if word]
+        self._automaton = AhoCorasick([word for _, word in pairs if word])
+
+    def domain(self, normalized: str) -> str:
+        matches = self._automaton.find_matches_as_indexes(normalized, overlapping=True)
+        return self._domains[min(matches)[0]] if matches else ""

@@ -1,0 +1,31 @@
+"""A project's labels, and which sets of them make an answer."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Label:
+    name: str
+    rare: bool = False  # any such label puts a post in the rare class
+    alone: bool = False  # cannot be chosen together with another
+    description: str = ""
+    examples: str = ""  # one a line
+
+
+class LabelSet:
+    def __init__(self, labels: Iterable[Label]) -> None:
+        self.labels = tuple(labels)
+        self.names = [label.name for label in self.labels]
+        self.combinable = [label.name for label in self.labels if not label.alone]
+        self._rare = {label.name for label in self.labels if label.rare}
+
+    def allows(self, names: Collection[str]) -> bool:
+        chosen = set(names)
+        return bool(chosen) and chosen.issubset(self.names if len(chosen) == 1 else self.combinable)
+
+    def is_rare(self, names: Iterable[str]) -> bool:
+        return not self._rare.isdisjoint(names)
+
+    def ordered(self, names: Collection[str]) -> list[str]:
+        return [name for name in self.names if name in names]

@@ -1,0 +1,43 @@
+"""The stages of a plan, and the plan of Nozaki and Sakurai (2020)."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+
+class Matching(StrEnum):
+    SUBSTRING = "substring"
+    BASE_FORM = "base_form"
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A block of `size` posts, drawn from a dictionary's hits and misses in the ratio of their weights."""
+
+    size: int
+    hit_weight: int
+    miss_weight: int
+    parts_of_speech: tuple[str, ...] = ()
+    min_length: int = 0
+    matching: Matching = Matching.SUBSTRING
+
+
+_STAGE_3_PARTS = ("形容詞", "助動詞", "副詞-助詞類接続", "名詞-副詞可能")
+PAPER_TARGET = 0.5
+PAPER_STAGES = (
+    Stage(2314, 7, 3),
+    Stage(750, 8, 2, (*_STAGE_3_PARTS, "名詞-形容動詞語幹")),
+    Stage(3600, 5, 1, _STAGE_3_PARTS, min_length=71),
+)
+PAPER_BUDGET = sum(stage.size for stage in PAPER_STAGES)
+
+
+def paper_stages(sizes: list[int]) -> list[Stage]:
+    """One stage for each size. Those past the third repeat it."""
+    last = len(PAPER_STAGES) - 1
+    return [replace(PAPER_STAGES[min(index, last)], size=size) for index, size in enumerate(sizes)]
+
+
+def paper_sizes(budget: int) -> list[int]:
+    """Split a number of posts in the proportions of the paper's blocks."""
+    sizes = [round(budget * stage.size / PAPER_BUDGET) for stage in PAPER_STAGES[:-1]]
+    return [size for size in (*sizes, budget - sum(sizes)) if size]

@@ -1,0 +1,53 @@
+"""Bytes to lines of text."""
+
+import io
+import re
+from collections.abc import Iterator
+from typing import IO
+
+from charset_normalizer import from_bytes
+
+from pssa_core.errors import InputError, gettext_noop
+
+MAX_LINE_LENGTH = 1_000_000
+# Left to choose from every encoding, the detector often misreads small cp932 files.
+_ENCODINGS = ["utf_8", "cp932", "euc_jp", "utf_16"]
+_SAMPLE_BYTES = 1 << 20
+_UNDECODED = re.compile("[\udc80-\udcff]")
+
+
+def read_lines(file: IO[bytes]) -> Iterator[str]:
+    """Lines ending in a line feed, whichever line breaks the file has."""
+    match = from_bytes(_sample(file), cp_isolation=_ENCODINGS, threshold=1.0).best()
+    # Undecodable bytes are let through so that the error can name their line.
+    text = io.TextIOWrapper(file, match.encoding if match else "utf_8", errors="surrogateescape")
+    number = 0
+    try:
+        while line := text.readline(MAX_LINE_LENGTH):
+            number += 1
+            if len(line) == MAX_LINE_LENGTH:
+                raise InputError(gettext_noop("Line %(line)s is too long to be a post."), line=number)
+            if _UNDECODED.search(line):
+                raise _unreadable(number)
+            yield line.removeprefix("\ufeff")
+    except UnicodeError:
+        raise _unreadable(number + 1) from None
+    finally:
+        if not file.closed:
+            text.detach()
+
+
+def _sample(file: IO[bytes]) -> bytes:
+    """The start of the file, cut at a line break so that no character is split."""
+    head = file.read(_SAMPLE_BYTES)
+    file.seek(0)
+    if len(head) < _SAMPLE_BYTES:
+        return head
+    return head.rpartition(b"\n\0")[0] or head.rpartition(b"\n")[0] or head
+
+
+def _unreadable(line: int) -> InputError:
+    return InputError(
+        gettext_noop("Line %(line)s has bytes that cannot be read as text. Save the file as UTF-8."),
+        line=line,
+    )

@@ -1,0 +1,53 @@
+"""The paper's preprocessing. Normalised text is for matching and models; people read the original."""
+
+import re
+from enum import StrEnum
+
+import neologdn
+
+URL_TOKEN = "<URL>"
+
+_URL = re.compile(r"https?://[!#-'*-;=?-Z_a-z~]+", re.IGNORECASE)
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+# A tilde before a digit marks a range (10〜20個); any other only stretches a vowel.
+_STRETCH = re.compile(r"~(?!\d)")
+# Two of a kind are ordinary words (いい, まあまあ), and repeated digits are numbers.
+_REPEAT = re.compile(r"([^\d〇]{1,6}?)\1\1+")
+# A handle has a letter and does not follow one, unlike @500円, (@_@) and mail addresses.
+_MENTION = re.compile(r"@(?<![a-z0-9_]@)[0-9_]*[a-z]")
+_REPOST = re.compile(r"rt ?@")
+
+
+class DropReason(StrEnum):
+    EMPTY = "empty"
+    REPOST = "repost"
+    REPLY = "reply"
+    MENTION = "mention"
+    DUPLICATE = "duplicate"
+
+
+def storable(text: str) -> str:
+    """Replace NUL and halves of surrogate pairs, which neither MeCab nor a database takes."""
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
+def normalize(text: str) -> str:
+    """Replace URLs, apply neologdn, lower the case and shorten runs of three or more."""
+    # URLs go first, because neologdn glues one to the Japanese after it.
+    return URL_TOKEN.join(map(_normalize_words, _URL.split(storable(text))))
+
+
+def _normalize_words(text: str) -> str:
+    text = neologdn.normalize(" ".join(text.split()), tilde="normalize").lower()
+    return _REPEAT.sub(r"\1", _STRETCH.sub("", text))
+
+
+def drop_reason(normalized: str) -> DropReason | None:
+    """Why the paper leaves this post out. Duplicates are posts whose normalised texts are equal."""
+    if not normalized:
+        return DropReason.EMPTY
+    if _REPOST.match(normalized):
+        return DropReason.REPOST
+    if mention := _MENTION.search(normalized):
+        return DropReason.REPLY if mention.start() == 0 else DropReason.MENTION
+    return None
