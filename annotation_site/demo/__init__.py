@@ -29,7 +29,7 @@ def create_demo(manager: User) -> None:
 
 
 def _started(manager: User, name: str, block_sizes: list[int]) -> Project:
-    project = create_project(manager, name=name, block_sizes=block_sizes, votes=1, seed=1, is_demo=True)
+    project = create_project(manager, name=name, block_sizes=block_sizes, votes=1, seed=3, is_demo=True)
     upload_posts(project, ContentFile(POSTS.read_bytes(), name="hoshikujira-invented.jsonl"), Columns())
     control.start(project)
     _run_jobs(project)

@@ -51,10 +51,10 @@ def has_work(project: Project, annotator: Annotator) -> bool:
 
 
 def own_progress(annotator: Annotator) -> dict[str, int]:
-    """How many answers they have given, and how many open items they could still answer."""
+    """Their number of answers, the current block, and how many open items they could still answer."""
     annotator.refresh_from_db(fields=["answer_count"])
     left = answerable(open_items(annotator.project), [annotator.pk]).count()
-    return {"answered": annotator.answer_count, "left": left}
+    return {"answered": annotator.answer_count, "block": annotator.project.blocks.count(), "left": left}
 
 
 def _times_handled(**conditions: object) -> Subquery:

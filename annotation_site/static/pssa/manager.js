@@ -21,5 +21,11 @@ document.addEventListener("click", ({ target }) => {
   if (document.execCommand("copy")) target.textContent = target.dataset.copied;
 });
 
+const settings = document.getElementById("settings");
+let unsaved = false;
+settings?.addEventListener("input", ({ target }) => (unsaved ||= target.form === settings));
+settings?.addEventListener("submit", () => (unsaved = false));
+addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
+
 // A browser cannot point at an invalid field that is folded away.
 document.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);

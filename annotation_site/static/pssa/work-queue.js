@@ -92,7 +92,7 @@ export class WorkQueue {
     this.rejected ||= reply.rejected.length > 0;
     this.status = reply.reason ?? reply.state;
     if (upToDate && "left" in reply) {
-      this.#counts = { answered: reply.answered, left: reply.left };
+      this.#counts = { answered: reply.answered, block: reply.block, left: reply.left };
       this.#countedAt = Date.now();
     }
     // The post on the screen must not turn into another under a finger, even if its lease has gone.

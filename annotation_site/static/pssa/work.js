@@ -38,8 +38,9 @@ function render() {
     showOnly(several, picked ? "save" : "start");
   }
   if (queue.counts) {
-    const { answered, left } = queue.counts;
+    const { answered, block, left } = queue.counts;
     byId("answered").textContent = answered;
+    byId("block").textContent = block || "–";
     byId("left").textContent = left;
     document.querySelector("progress").value = answered / (answered + left || 1);
   }

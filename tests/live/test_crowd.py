@@ -1,0 +1,36 @@
+import subprocess
+import sys
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.support.environment import clean_environment
+from tests.support.posts import demo_labels
+from tests.support.site import RemoteProject, label_until_finished
+
+
+@pytest.mark.parametrize("mode", ["embedded", "production"])
+def test_35_annotators_give_exactly_the_answers_asked_for(request, mode):
+    site = request.getfixturevalue(mode)
+    if mode == "embedded":
+        site.serve()
+    project = RemoteProject(site.manager(), votes=3, block_sizes=[100, 40, 60], target_ratio=1)
+    crowd = [project.annotator(f"作業者{number}") for number in range(35)]
+    project.post("start")
+    with ThreadPoolExecutor(len(crowd)) as threads:
+        list(threads.map(lambda person: label_until_finished(person, demo_labels().get), crowd))
+
+    blocks = [(block["size"], block["decision"]) for block in project.progress()["blocks"]]
+    assert blocks == [(100, "continue"), (40, "continue"), (60, "stages_used_up")]
+    labels, answers = project.export("labels"), project.export("answers")
+    assert all(row["labels"] == demo_labels()[row["text"]] for row in labels)
+    assert Counter(row["id"] for row in answers) == {row["id"]: 3 for row in labels}
+    assert len({(row["id"], row["annotator"]) for row in answers if row["counted"]}) == 600
+    assert "ERROR" not in site.log
+
+
+def test_the_site_tests_pass_on_postgresql(postgres):
+    environment = clean_environment(PSSA_TEST_DATABASE_URL=f"{postgres}/postgres")
+    result = subprocess.run([sys.executable, "-m", "pytest", "-q", "tests/site"], env=environment)
+    assert result.returncode == 0

@@ -1,0 +1,97 @@
+"""Call the API in this process, and play the worker by running queued jobs."""
+
+import json
+from datetime import timedelta
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db.models import F
+from rest_framework.test import APIClient
+
+from annotation_site.actions.people import ensure_manager, issue_token
+from annotation_site.actions.running import run_job
+from annotation_site.models import Annotator, Job
+from tests.support.posts import numbered_posts
+
+
+def run_jobs():
+    while job := Job.objects.filter(state="queued").order_by("id").first():
+        run_job(job.pk)
+
+
+def token_client(token):
+    return APIClient(headers={"Authorization": f"Token {token}", "Accept-Language": "en"})
+
+
+class Person:
+    def __init__(self, project, name):
+        self.details = project.post("annotators", name=name).json()
+        self.client, self.path = token_client(self.details["token"]), f"{project.path}/work/"
+
+    def work(self, *answers, want=10, **more):
+        response = self.client.post(self.path, {"answers": answers, "want": want, **more}, format="json")
+        assert response.status_code == 200, response.content
+        return response.json()
+
+    def take(self, want=10):
+        return [item["item"] for item in self.work(want=want)["items"]]
+
+    def answer(self, item, labels, **more):
+        return self.work({"item": item, "labels": labels, "skip": labels is None, **more}, want=0)
+
+    def label_all(self, labels):
+        while items := self.take(200):
+            self.work(*({"item": item, "labels": labels, "skip": labels is None} for item in items), want=0)
+
+    def fall_silent(self, **duration):
+        since = timedelta(**duration)
+        Annotator.objects.filter(pk=self.details["id"]).update(
+            seen_at=F("seen_at") - since, invited_at=F("invited_at") - since
+        )
+
+
+class ApiProject:
+    def __init__(self, owner="owner", **settings):
+        self.owner = ensure_manager(owner)
+        self.client = token_client(issue_token(manager=self.owner))
+        self.id = self.client.post("/api/projects/", {"name": "試験", **settings}, format="json").json()["id"]
+        self.path = f"/api/projects/{self.id}"
+
+    def post(self, endpoint, **body):
+        return self.client.post(f"{self.path}/{endpoint}/", body, format="json")
+
+    def get(self, endpoint):
+        return self.client.get(f"{self.path}/{endpoint}/").json()
+
+    def change(self, **settings):
+        return self.client.patch(f"{self.path}/", settings, format="json")
+
+    def send(self, content, name="posts.jsonl", endpoint="imports", **fields):
+        return self.client.post(
+            f"{self.path}/{endpoint}/", {"file": SimpleUploadedFile(name, content), **fields}
+        )
+
+    def upload(self, *file, **fields):
+        job = self.send(*file, **fields).json()["job"]
+        run_jobs()
+        return self.client.get(f"/api/jobs/{job}/").json()
+
+    def start(self, posts=60):
+        if posts:
+            self.upload(numbered_posts(posts))
+        assert self.post("start").status_code == 200
+        run_jobs()
+        return self
+
+    def people(self, count):
+        return [Person(self, f"作業者{number}") for number in range(count)]
+
+    def export(self, table, query=""):
+        content = self.client.get(f"{self.path}/export/{table}.jsonl{query}").getvalue()
+        return [json.loads(line) for line in content.splitlines()]
+
+    def progress(self):
+        run_jobs()
+        return self.get("progress")
+
+    def problems(self):
+        return [problem["code"] for problem in self.get("progress")["problems"]]
