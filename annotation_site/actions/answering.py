@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from annotation_site.actions.settling import settle
-from annotation_site.models import Annotator, Assignment, Project
+from annotation_site.models import Annotator, Assignment, Project, sql
 
 
 @dataclass(frozen=True)
@@ -21,37 +21,46 @@ class Rejection:
     reason: str
 
 
+@dataclass
+class _Stored:
+    id: int
+    answered: bool
+    revision: int | None
+
+
 def save_answers(
     project: Project, annotator: Annotator, answers: Sequence[Answer], now: datetime
 ) -> tuple[int, list[Rejection]]:
     """Returns the change in the annotator's number of answers, and those that were not saved."""
-    own = Assignment.objects.filter(annotator=annotator, item__in=[answer.item for answer in answers])
-    assignments = {assignment.item_id: assignment for assignment in own}
+    if not answers:
+        return 0, []
+    rows = sql.run(
+        f"""SELECT item_id, id, state = 'answered', revision FROM annotation_site_assignment
+        WHERE annotator_id = %s AND item_id IN {sql.marks(answers)}""",
+        annotator.pk,
+        *(answer.item for answer in answers),
+    )
+    assignments = {item: _Stored(*rest) for item, *rest in rows}
     label_set = project.label_set
     gained, rejections, changed = 0, [], set()
     for answer in answers:
-        assignment = assignments.get(answer.item)
-        if assignment is None:
+        stored = assignments.get(answer.item)
+        if stored is None:
             rejections.append(Rejection(answer.item, "not_yours"))
         elif answer.labels is not None and not label_set.allows(answer.labels):
             rejections.append(Rejection(answer.item, "invalid_labels"))
-        elif not _is_replay(answer, assignment):
-            was_answered, is_answered = (
-                assignment.state == Assignment.State.ANSWERED,
-                answer.labels is not None,
-            )
-            gained += is_answered - was_answered
-            assignment.state = Assignment.State.ANSWERED if is_answered else Assignment.State.SKIPPED
-            assignment.labels = label_set.ordered(answer.labels or ())
-            if answer.revision is not None:
-                assignment.revision = answer.revision
-            if not was_answered:
-                assignment.answered_at = now
-            assignment.save(update_fields=["state", "labels", "revision", "answered_at"])
+        elif answer.revision is None or stored.revision is None or answer.revision > stored.revision:
+            gained += _write(stored, label_set.ordered(answer.labels or ()), answer.revision, now)
             changed.add(answer.item)
     settle(project, changed)
     return gained, rejections
 
 
-def _is_replay(answer: Answer, stored: Assignment) -> bool:
-    return answer.revision is not None and stored.revision is not None and answer.revision <= stored.revision
+def _write(stored: _Stored, labels: list[str], revision: int | None, now: datetime) -> int:
+    was_answered, stored.answered = stored.answered, bool(labels)
+    if revision is not None:
+        stored.revision = revision
+    state = Assignment.State.ANSWERED if labels else Assignment.State.SKIPPED
+    place = {} if was_answered else {"answered_at": now}
+    sql.update(Assignment, [stored.id], state=state, labels=labels, revision=stored.revision, **place)
+    return stored.answered - was_answered

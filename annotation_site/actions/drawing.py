@@ -11,7 +11,7 @@ from annotation_site.actions import jobs
 from annotation_site.actions.locking import locked
 from annotation_site.actions.loop import finish_project
 from annotation_site.models import Block, Item, Job, Project, Stage
-from annotation_site.models.bulk import BATCH_SIZE
+from annotation_site.models.sql import BATCH_SIZE
 from annotation_site.queries.plan import undrawn_stages
 from annotation_site.queries.pool import posts_left, undrawn_posts
 from pssa_core import prefilters

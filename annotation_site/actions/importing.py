@@ -12,7 +12,7 @@ from annotation_site.actions import jobs
 from annotation_site.actions.locking import locked
 from annotation_site.actions.loop import advance
 from annotation_site.models import Job, Post, Upload
-from annotation_site.models.bulk import BATCH_SIZE, delete_batch, insert_new
+from annotation_site.models.sql import BATCH_SIZE, delete_batch, insert
 from pssa_core.errors import InputError, gettext_noop
 from pssa_core.readers import Columns, RawPost, read_posts
 from pssa_core.text import DropReason, drop_reason, normalize
@@ -26,16 +26,17 @@ class Tally:
     """What an import kept and dropped."""
 
     def __init__(self) -> None:
-        self.rows = 0
-        self.rounded_ids = 0
+        self.rows = self.kept = self.rounded_ids = 0
         self.dropped: Counter[str] = Counter()
         self.examples: dict[str, list[dict[str, object]]] = defaultdict(list)
 
-    @property
-    def kept(self) -> int:
-        return self.rows - self.dropped.total()
+    def keep(self, post: RawPost) -> None:
+        self.rows += 1
+        self.kept += 1
+        self.rounded_ids += bool(_ROUNDED_ID.fullmatch(post.id))
 
     def drop(self, post: RawPost, reason: DropReason) -> None:
+        self.rows += 1
         self.dropped[reason] += 1
         if len(self.examples[reason]) < EXAMPLES_A_REASON:
             self.examples[reason].append({"line": post.line, "text": post.text[:140]})
@@ -52,7 +53,7 @@ def run_import(job: Job) -> None:
     if not tally.rows:
         raise InputError(gettext_noop("The file has no posts."))
     with locked(job.project_id) as project:
-        jobs.finish(job, {"kept": tally.kept, **vars(tally)})
+        jobs.finish(job, vars(tally))
         Upload.objects.filter(pk=upload.pk).update(complete=True, kept=tally.kept)
         _remove_file(upload)
         advance(project)
@@ -67,7 +68,7 @@ def fail_import(job: Job, error: InputError) -> None:
 
 
 def _store(job: Job, batch: list[RawPost], tally: Tally, progress: float) -> None:
-    upload_id = job.upload.pk
+    upload = job.upload
     fresh: dict[int, RawPost] = {}
     rows = []
     for post in batch:
@@ -77,17 +78,16 @@ def _store(job: Job, batch: list[RawPost], tally: Tally, progress: float) -> Non
             tally.drop(post, reason)
             continue
         fresh[digest] = post
-        source_id = post.id or f"upload{upload_id}-line{post.line}"
-        rows.append((job.project_id, upload_id, source_id, post.text, normalized, digest, post.domain))
+        source_id = post.id or f"upload{upload.pk}-line{post.line}"
+        rows.append((upload.project_id, upload.pk, source_id, post.text, normalized, digest, post.domain))
     with transaction.atomic():
         jobs.report(job, progress=progress)
-        inserted = insert_new(Post, _COLUMNS, rows, returning="digest")
-    tally.rows += len(batch)
+        inserted = set(insert(Post, _COLUMNS, rows, "ON CONFLICT DO NOTHING RETURNING digest"))
     for digest, post in fresh.items():
-        if digest not in inserted:
+        if (digest,) in inserted:
+            tally.keep(post)
+        else:
             tally.drop(post, DropReason.DUPLICATE)
-        elif _ROUNDED_ID.fullmatch(post.id):
-            tally.rounded_ids += 1
 
 
 def _delete_posts(job: Job) -> None:

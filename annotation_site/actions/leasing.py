@@ -7,17 +7,20 @@ somebody else has nothing to do, which happens near the end of a block.
 import math
 from datetime import datetime
 
-from django.db.models import F, Sum
-
 from annotation_site.actions.settling import release, settle
-from annotation_site.models import Annotator, Assignment, Item, Project
+from annotation_site.models import Annotator, Assignment, Project, sql
 from annotation_site.queries import queue
 
 
 def lease(project: Project, annotator: Annotator, want: int, now: datetime) -> list[tuple[int, str]]:
     """The id and text of up to `want` items that the annotator now holds, earlier leases first."""
-    leases = Assignment.objects.filter(annotator=annotator, state=Assignment.State.HELD)
-    held = list(leases.order_by("id").values_list("item_id", "item__post__text")[:want])
+    held = sql.run(
+        """SELECT a.item_id, p.text FROM annotation_site_assignment a
+        JOIN annotation_site_item i ON i.id = a.item_id JOIN annotation_site_post p ON p.id = i.post_id
+        WHERE a.annotator_id = %s AND a.state = 'held' ORDER BY a.id LIMIT %s""",
+        annotator.pk,
+        want,
+    )
     if len(held) < want:
         share = _fair_share(project, want, now)
         held += _take(project, annotator, share - len(held))
@@ -42,29 +45,52 @@ def abandon_if_nobody_is_left(project: Project, now: datetime) -> bool:
 
 def _fair_share(project: Project, want: int, now: datetime) -> int:
     """Prefetching shrinks near the end of a block, so that one person does not hold the last items."""
-    working = queue.working(project, now).count() if want > 1 else 1
-    if working <= 1:
-        return want
-    missing = queue.open_items(project)[: want * working].aggregate(total=Sum("missing"))["total"] or 0
-    return min(want, math.ceil(missing / working))
+    if want == 1:
+        return 1
+    since = sql.stored(Annotator, "seen_at", now - queue.WORKING_WITHIN)
+    [(working,)] = sql.run(
+        "SELECT COUNT(*) FROM annotation_site_annotator WHERE project_id = %s AND seen_at >= %s",
+        project.pk,
+        since,
+    )
+    [(missing,)] = sql.run(
+        """SELECT COALESCE(SUM(missing), 0) FROM (
+            SELECT missing FROM annotation_site_item
+            WHERE project_id = %s AND state = 'open' ORDER BY id LIMIT %s
+        ) AS enough""",
+        project.pk,
+        want * working,
+    )
+    return min(want, math.ceil(int(missing) / working))
 
 
 def _take(project: Project, annotator: Annotator, count: int) -> list[tuple[int, str]]:
     if count <= 0:
         return []
-    free = queue.new_to(annotator, queue.open_items(project)).filter(room__gt=0)
-    taken = list(free.order_by("id").values_list("id", "post__text")[:count])
-    Assignment.objects.bulk_create(
-        [Assignment(item_id=item_id, annotator=annotator) for item_id, _ in taken],
-        update_conflicts=True,  # They may have held it before.
-        unique_fields=["item", "annotator"],
-        update_fields=["state"],
+    # The scalar subquery keeps PostgreSQL walking the open items in order, even with stale statistics.
+    taken = sql.run(
+        """UPDATE annotation_site_item SET room = room - 1 WHERE id IN (
+            SELECT id FROM annotation_site_item i
+            WHERE project_id = %s AND state = 'open' AND room > 0 AND 'released' = COALESCE(
+                (SELECT state FROM annotation_site_assignment WHERE item_id = i.id AND annotator_id = %s),
+                'released'
+            ) ORDER BY id LIMIT %s
+        ) RETURNING id, (SELECT text FROM annotation_site_post p WHERE p.id = post_id)""",
+        project.pk,
+        annotator.pk,
+        count,
     )
-    Item.objects.filter(pk__in=[item_id for item_id, _ in taken]).update(room=F("room") - 1)
+    taken.sort()
+    sql.insert(
+        Assignment,
+        ["item_id", "annotator_id", "state", "labels", "counted"],
+        [(item_id, annotator.pk, "held", "[]", False) for item_id, _ in taken],
+        "ON CONFLICT (item_id, annotator_id) DO UPDATE SET state = 'held'",  # They had it before.
+    )
     return taken
 
 
 def _reclaim(project: Project, annotator: Annotator, now: datetime) -> bool:
     silent = project.annotators.filter(seen_at__lt=now - queue.WORKING_WITHIN)
-    wanted = queue.new_to(annotator, queue.open_items(project))
+    wanted = queue.answerable(queue.open_items(project), [annotator.pk])
     return release(project, Assignment.objects.filter(annotator__in=silent, item__in=wanted))

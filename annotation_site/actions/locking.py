@@ -1,16 +1,18 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.db import transaction
+from django.db import connection, transaction
 
 from annotation_site.models import Project
 
 
 @contextmanager
 def locked(project_id: int) -> Iterator[Project]:
-    """A transaction in which nobody else changes this project's plan or queue.
-
-    SQLite ignores the row lock, and has one writer at a time instead. `no_key` lets imports go on.
-    """
+    """A transaction in which nobody else changes this project's plan or queue."""
+    # SQLite has one writer at a time instead of row locks. NO KEY lets an import insert posts meanwhile.
+    lock = "FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""
     with transaction.atomic():
-        yield Project.objects.select_for_update(no_key=True).get(pk=project_id)
+        [project] = Project.objects.raw(
+            f"SELECT * FROM annotation_site_project WHERE id = %s {lock}", [project_id]
+        )
+        yield project

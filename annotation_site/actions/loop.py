@@ -4,18 +4,18 @@ from django.db.models import Count, Q
 from django.utils import timezone
 
 from annotation_site.actions import jobs
-from annotation_site.models import Block, Item, Job, Project
+from annotation_site.models import Block, Job, Project
 from annotation_site.queries.jobs import pending_imports, unfinished_draw
-from annotation_site.queries.plan import open_block, undrawn_stages
+from annotation_site.queries.plan import block_is_being_labelled, open_block, undrawn_stages
 from annotation_site.queries.pool import posts_left
 from pssa_core.stopping import Decision, ratio, stopping_check
 
 
 def advance(project: Project) -> None:
     """Take whichever steps are due. The caller holds the project's lock, so each is taken once."""
+    if block_is_being_labelled(project):
+        return
     if block := open_block(project):
-        if project.items.filter(state=Item.State.OPEN, block=block).exists():
-            return
         _close(project, block)
     if project.state != Project.State.RUNNING or unfinished_draw(project):
         return

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from annotation_site.actions import jobs
 from annotation_site.actions.locking import locked
 from annotation_site.models import Dictionary, Job, Post, Project, Upload
-from annotation_site.models.bulk import delete_batch
+from annotation_site.models.sql import delete_batch
 from annotation_site.queries.plan import editable_stages
 from annotation_site.queries.pool import removable_upload
 from pssa_core.errors import InputError

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import F
 from django.utils import timezone
 
 from annotation_site.actions import leasing
@@ -12,7 +12,7 @@ from annotation_site.actions.answering import Answer, Rejection, save_answers
 from annotation_site.actions.locking import locked
 from annotation_site.actions.loop import advance
 from annotation_site.actions.settling import release
-from annotation_site.models import Annotator, Project
+from annotation_site.models import Annotator, Project, sql
 from annotation_site.queries import queue
 from annotation_site.queries.plan import open_block
 
@@ -29,11 +29,7 @@ def work(annotator: Annotator, answers: Sequence[Answer], want: int, *, leaving:
     with locked(annotator.project_id) as project:
         now = timezone.now()
         gained, rejections = save_answers(project, annotator, answers, now)
-        # Checked again under the lock, so that a revoked annotator never leaves a lease behind.
-        if not Annotator.objects.filter(pk=annotator.pk, revoked=False).update(
-            seen_at=now, answer_count=F("answer_count") + gained
-        ):
-            raise PermissionDenied
+        _record_visit(annotator, gained, now)
         if leaving:
             release(project, annotator.assignments.all())
         items, idle, abandoned = [], True, False
@@ -51,6 +47,18 @@ def work(annotator: Annotator, answers: Sequence[Answer], want: int, *, leaving:
         if project.state == Project.State.FINISHED:
             return Work("finished", None, [], rejections)
         return Work("wait", _reason_to_wait(project), [], rejections)
+
+
+def _record_visit(annotator: Annotator, gained: int, now: datetime) -> None:
+    # Revocation is checked again under the lock, so that a revoked annotator leaves no lease behind.
+    if not sql.run(
+        """UPDATE annotation_site_annotator SET seen_at = %s, answer_count = answer_count + %s
+        WHERE id = %s AND NOT revoked RETURNING id""",
+        sql.stored(Annotator, "seen_at", now),
+        gained,
+        annotator.pk,
+    ):
+        raise PermissionDenied
 
 
 def _reason_to_wait(project: Project) -> str:

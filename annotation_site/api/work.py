@@ -12,7 +12,7 @@ from rest_framework.response import Response
 
 from annotation_site.actions import work as actions
 from annotation_site.actions.answering import Answer, Rejection
-from annotation_site.models import Annotator, Token
+from annotation_site.models import Annotator
 from annotation_site.queries.queue import own_progress
 
 MOST_ANSWERS = 1000
@@ -51,8 +51,8 @@ def work(request: Request, project_id: int) -> Response:
 def _annotator(request: Request, project_id: int) -> Annotator:
     if not request.successful_authenticator:
         raise NotAuthenticated
-    annotator = request.auth.annotator if isinstance(request.auth, Token) else None
-    if annotator is None:
+    annotator = request.auth
+    if not isinstance(annotator, Annotator):
         raise PermissionDenied(_("Use an annotator's token."))
     if annotator.project_id != project_id:
         raise NotFound

@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
-from annotation_site.models import Job, Project, Token
+from annotation_site.models import Annotator, Job, Project, Token
 
 
 def manager_of(request: HttpRequest) -> User:
@@ -25,8 +25,15 @@ def own_job(request: HttpRequest, job_id: int) -> Job:
     return get_object_or_404(Job, pk=job_id, project__managers=manager_of(request))
 
 
-def find_token(secret: str) -> Token | None:
-    try:
-        return Token.objects.select_related("annotator").get(digest=Token.digest_of(secret))
-    except Token.DoesNotExist:
-        return None
+def annotator_with(token: str) -> Annotator | None:
+    found = Annotator.objects.raw(
+        """SELECT a.* FROM annotation_site_annotator a
+        JOIN annotation_site_token t ON t.annotator_id = a.id WHERE t.digest = %s""",
+        [Token.digest_of(token)],
+    )
+    return next(iter(found), None)
+
+
+def manager_with(token: str) -> User | None:
+    owner = Token.objects.filter(digest=Token.digest_of(token)).values("manager")
+    return User.objects.filter(pk__in=owner, is_active=True).first()

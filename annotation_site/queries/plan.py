@@ -5,7 +5,7 @@ from dataclasses import asdict
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from annotation_site.models import Block, Project, Stage
+from annotation_site.models import Block, Project, Stage, sql
 from annotation_site.queries.jobs import pending_imports, unfinished_draw
 from annotation_site.queries.pool import posts_left
 from pssa_core.plan import PAPER_STAGES
@@ -13,6 +13,17 @@ from pssa_core.plan import PAPER_STAGES
 
 def open_block(project: Project) -> Block | None:
     return project.blocks.filter(closed_at=None).defer("strata").first()
+
+
+def block_is_being_labelled(project: Project) -> bool:
+    """Whether the open block has an open item. Its items are the newest, so the last open one tells."""
+    return sql.run(
+        """SELECT closed_at IS NULL FROM annotation_site_block WHERE id = (
+            SELECT block_id FROM annotation_site_item WHERE project_id = %s AND state = 'open'
+            ORDER BY id DESC LIMIT 1
+        )""",
+        project.pk,
+    ) == [(True,)]
 
 
 def undrawn_stages(project: Project) -> QuerySet[Stage]:

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from django.db.models import Exists, F, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db.models import F, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
 
 from annotation_site.models import Annotator, Assignment, Item, Project
 
@@ -25,12 +25,6 @@ def open_items(project: Project) -> QuerySet[Item]:
     return Item.objects.filter(project=project, state=Item.State.OPEN)
 
 
-def new_to(annotator: Annotator, items: QuerySet[Item]) -> QuerySet[Item]:
-    """Those that the annotator neither holds nor has answered or skipped."""
-    own = Assignment.objects.filter(item=OuterRef("pk"), annotator=annotator)
-    return items.filter(~Exists(own.exclude(state=Assignment.State.RELEASED)))
-
-
 def answerable(items: QuerySet[Item], annotator_ids: list[int]) -> QuerySet[Item]:
     """Those that at least one of these annotators has not answered or skipped."""
     return items.alias(handled=_times_handled(annotator__in=annotator_ids)).filter(
@@ -46,7 +40,7 @@ def short_of_first_round(items: QuerySet[Item]) -> QuerySet[Item]:
 def has_work(project: Project, annotator: Annotator) -> bool:
     return (
         annotator.assignments.filter(state=Assignment.State.HELD).exists()
-        or new_to(annotator, open_items(project)).filter(room__gt=0).exists()
+        or answerable(open_items(project), [annotator.pk]).filter(room__gt=0).exists()
     )
 
 

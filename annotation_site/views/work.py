@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
-from annotation_site.queries.access import find_token
+from annotation_site.queries.access import annotator_with
 from pssa_core.labels import LabelSet
 
 KEYS = "1234567890QWE"
@@ -14,13 +14,13 @@ KEYS = "1234567890QWE"
 @login_not_required
 @never_cache
 def work(request: HttpRequest, token: str) -> HttpResponse:
-    found = find_token(token)
-    if found is None or found.annotator is None:
+    annotator = annotator_with(token)
+    if annotator is None:
         return render(request, "work/invalid.html", status=404)
-    project = found.annotator.project
+    project = annotator.project
     context = {
         "token": token,
-        "annotator": found.annotator,
+        "annotator": annotator,
         "project": project,
         "choices": list(zip(KEYS, choices(project.label_set), strict=False)),
         "combinable": project.label_set.combinable,
