@@ -1,0 +1,66 @@
+# Put POSTGRES_PASSWORD in a file named .env first; see docs/deployment.md.
+x-pssa: &pssa
+  build: .
+  restart: unless-stopped
+  environment:
+    DATABASE_URL: postgres://pssa:${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}@postgres/pssa
+    REDIS_URL: redis://redis:6379/0
+    PSSA_URL: ${PSSA_URL:-}
+  volumes:
+    - data:/data
+
+x-background: &background
+  <<: *pssa
+  depends_on:
+    web:
+      condition: service_healthy # It has migrated the database.
+
+services:
+  web:
+    <<: *pssa
+    command: pssa serve --host 0.0.0.0 --no-workers
+    ports:
+      - ${PSSA_BIND:-127.0.0.1}:8000:8000
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/login/')"]
+      interval: 10s
+      start_period: 60s
+    depends_on:
+      postgres:
+        condition: service_healthy
+      redis:
+        condition: service_started
+
+  # Blocks have a worker of their own, so that annotators never wait behind an import.
+  worker:
+    <<: *background
+    command: celery -A annotation_site worker --queues loop --concurrency 2
+
+  bulk-worker:
+    <<: *background
+    command: celery -A annotation_site worker --queues bulk --concurrency 2
+
+  beat:
+    <<: *background
+    command: celery -A annotation_site beat
+
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: pssa
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}
+    volumes:
+      - postgres:/var/lib/postgresql/data
+    healthcheck:
+      test: [CMD, pg_isready, -h, 127.0.0.1, -U, pssa]
+      interval: 2s
+      retries: 30
+
+  redis:
+    image: redis:7
+    restart: unless-stopped
+
+volumes:
+  data:
+  postgres:
