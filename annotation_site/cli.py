@@ -1,5 +1,6 @@
 """The `pssa` command, which is also `manage.py`."""
 
+import io
 import os
 import sys
 
@@ -8,4 +9,6 @@ from django.core.management import execute_from_command_line
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "annotation_site.settings")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every console can show Japanese.
     execute_from_command_line(sys.argv)

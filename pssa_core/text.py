@@ -1,6 +1,7 @@
 """The paper's preprocessing. Normalised text is for matching and models; people read the original."""
 
 import re
+import unicodedata
 from enum import StrEnum
 
 import neologdn
@@ -8,7 +9,7 @@ import neologdn
 URL_TOKEN = "<URL>"
 
 _URL = re.compile(r"https?://[!#-'*-;=?-Z_a-z~]+", re.IGNORECASE)
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 # A tilde before a digit marks a range (10〜20個); any other only stretches a vowel.
 _STRETCH = re.compile(r"~(?!\d)")
 # Two of a kind are ordinary words (いい, まあまあ), and repeated digits are numbers.
@@ -27,8 +28,8 @@ class DropReason(StrEnum):
 
 
 def storable(text: str) -> str:
-    """Replace NUL and halves of surrogate pairs, which neither MeCab nor a database takes."""
-    return _UNSTORABLE.sub("\ufffd", text)
+    """Drop NUL and replace halves of surrogate pairs, which neither MeCab nor a database takes."""
+    return _SURROGATE.sub("\ufffd", text.replace("\0", ""))
 
 
 def normalize(text: str) -> str:
@@ -38,7 +39,8 @@ def normalize(text: str) -> str:
 
 
 def _normalize_words(text: str) -> str:
-    text = neologdn.normalize(" ".join(text.split()), tilde="normalize").lower()
+    text = unicodedata.normalize("NFC", " ".join(text.split()))
+    text = neologdn.normalize(text, tilde="normalize").lower()
     return _REPEAT.sub(r"\1", _STRETCH.sub("", text))
 
 

@@ -25,6 +25,8 @@ def bind(host: str, port: int) -> tuple[Any, str]:
             port=port,
             threads=THREADS,
             max_request_body_size=settings.MAX_UPLOAD_BYTES,
+            # A large export waits for a slow reader in a temporary file, not in a thread.
+            outbuf_high_watermark=1 << 32,
             # Windows has no poll(), and its select() takes 512 sockets.
             connection_limit=500 if sys.platform == "win32" else 1000,
             asyncore_use_poll=True,

@@ -1,6 +1,7 @@
 """Dictionaries: one entry a line, in the published layouts."""
 
 import re
+import unicodedata
 from importlib.resources import files
 from typing import IO
 
@@ -16,13 +17,15 @@ _PART_OF_SPEECH = re.compile(r"\+(名|動|形容|副|助|助動|連体|接続|�
 
 def read_dictionary(file: IO[bytes]) -> list[str]:
     """Distinct entries, with any spaces between morphemes kept. Lines that start with "# " are comments."""
-    entries = []
+    entries, has_list = [], False
     for number, line in enumerate(read_lines(file), 1):
-        cells = (cell.strip().strip('"') for cell in re.split("[\t,]", storable(line)))
+        line = unicodedata.normalize("NFC", storable(line))
+        cells = (cell.strip().strip('"') for cell in re.split("[\t,;]", line))
         entry = next((cell for cell in cells if not _POLARITY.fullmatch(cell)), "")
         entry = " ".join(_PART_OF_SPEECH.sub("", entry).split())
         if line.startswith("# ") or not normalize(entry):
             continue
+        has_list |= bool(re.search(r"[,;、，]\s*\w", line))
         if len(entry) > MAX_ENTRY_LENGTH:
             raise InputError(
                 gettext_noop("Line %(line)s is too long for a dictionary entry. Write one entry a line."),
@@ -31,6 +34,8 @@ def read_dictionary(file: IO[bytes]) -> list[str]:
         entries.append(entry)
     if not entries:
         raise InputError(gettext_noop("The dictionary has no entries. Write one entry a line."))
+    if len(entries) == 1 and has_list:
+        raise InputError(gettext_noop("The dictionary is a list on one line. Write one entry a line."))
     return list(dict.fromkeys(entries))
 
 
