@@ -14,8 +14,7 @@ from annotation_site.queries.problems import problems
 @api_view(["GET"])
 def progress(request: Request, project_id: int) -> Response:
     project, now = own_project(request, project_id), timezone.now()
-    current = figures.progress(project)
-    planned = figures.posts_planned(project)
+    current = figures.progress(project, now)
     return Response(
         {
             "state": project.state,
@@ -23,8 +22,8 @@ def progress(request: Request, project_id: int) -> Response:
             "target_ratio": project.target_ratio,
             **_share(current.total),
             "pool": pool_size(project),
-            "items": {**current.counts, "planned": planned},
-            "seconds_left": figures.seconds_left(project, current, planned, now),
+            "items": {**current.counts, "planned": current.planned},
+            "seconds_left": current.seconds_left,
             "blocks": [_block(row) for row in current.blocks],
             "strata": {name: _share(share) for name, share in current.strata.items()},
             "domains": {name: _share(share) for name, share in current.domains.items()},

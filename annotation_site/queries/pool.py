@@ -28,7 +28,11 @@ def undrawn_posts(project: Project, *fields: str) -> Iterator[list[tuple[Any, ..
             yield undrawn
 
 
+def latest_upload(project: Project) -> Upload | None:
+    return project.uploads.select_related("job").order_by("id").last()
+
+
 def removable_upload(project: Project) -> Upload | None:
     """Only the latest: the duplicates dropped from later files would go with an earlier one."""
-    latest = project.uploads.select_related("job").order_by("id").last()
+    latest = latest_upload(project)
     return latest if latest and project.state == Project.State.DRAFT and not latest.job.pending else None

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from annotation_site.models import Job, Project
 from annotation_site.queries import queue
 from annotation_site.queries.jobs import lacks_worker, unfinished_draw
+from annotation_site.queries.pool import latest_upload
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ def problems(project: Project, now: datetime) -> list[Problem]:
     if (draw := unfinished_draw(project)) and draw.state == Job.State.FAILED:
         message = _("The next block could not be drawn. %(error)s Put that right, then try again.")
         found.append(Problem("draw_failed", message % {"error": draw.error}))
-    upload = project.uploads.select_related("job").order_by("id").last()
+    upload = latest_upload(project)
     if (
         upload
         and upload.job.state == Job.State.FAILED
@@ -41,7 +42,7 @@ def problems(project: Project, now: datetime) -> list[Problem]:
 
 
 def _lack_of_people(project: Project, now: datetime) -> Problem | None:
-    invited = project.annotators.filter(revoked=False).count()
+    invited = queue.invited(project).count()
     if invited < project.votes:
         message = _(
             "There are too few annotators: each post needs %(votes)s, and the project has %(invited)s. "

@@ -47,10 +47,11 @@ class Progress:
     domains: dict[str, Share]
     labels: dict[str, Share]
     counts: dict[str, int]  # settled, disputed, set_aside and to_go add up to the items drawn
-    answers_missing: int
+    planned: int  # posts in the stages still to be drawn
+    seconds_left: float | None  # to the end of the last stage
 
 
-def progress(project: Project) -> Progress:
+def progress(project: Project, now: datetime) -> Progress:
     shares: dict[str, dict[Any, Share]] = {key: defaultdict(Share) for key in ("block", "stratum", "domain")}
     counts = dict.fromkeys(["settled", "disputed", "set_aside", "to_go"], 0)
     labels: Counter[str] = Counter()
@@ -70,6 +71,7 @@ def progress(project: Project) -> Progress:
         own = shares["block"][block.pk]
         total = Share(total.positives + own.positives, total.labelled + own.labelled)
         blocks.append(BlockProgress(block, own, total))
+    planned = _posts_planned(project)
     return Progress(
         total=total,
         blocks=blocks,
@@ -77,7 +79,8 @@ def progress(project: Project) -> Progress:
         domains=dict(sorted(shares["domain"].items(), key=lambda pair: (-pair[1].labelled, pair[0]))),
         labels={name: Share(labels[name], total.labelled) for name in project.label_set.names},
         counts=counts,
-        answers_missing=answers_missing,
+        planned=planned,
+        seconds_left=_seconds_for(answers_missing + planned * project.votes, project, now),
     )
 
 
@@ -89,19 +92,19 @@ def _standing(group: dict[str, Any]) -> str:
     return "disputed" if group["disputed"] else "settled"
 
 
-def posts_planned(project: Project) -> int:
-    """The posts in the stages still to be drawn."""
+def _posts_planned(project: Project) -> int:
     if project.state == Project.State.FINISHED:
         return 0
     return min(posts_left(project), undrawn_stages(project).aggregate(total=Sum("size"))["total"] or 0)
 
 
-def seconds_left(project: Project, current: Progress, planned: int, now: datetime) -> float | None:
-    """The time to the end of the last stage, at the recent pace. None while too few answers have come in."""
-    answers = current.answers_missing + planned * project.votes
+def _seconds_for(answers: int, project: Project, now: datetime) -> float | None:
+    """At the recent pace. None while too few answers have come in."""
+    if project.state != Project.State.RUNNING:
+        return None
     recent = Assignment.objects.filter(
         annotator__project=project, state=Assignment.State.ANSWERED, answered_at__gte=now - PACE_WINDOW
     ).aggregate(answers=Count("id"), since=Min("answered_at"))
-    if recent["answers"] < FEWEST_ANSWERS_FOR_A_PACE or project.state != Project.State.RUNNING:
+    if recent["answers"] < FEWEST_ANSWERS_FOR_A_PACE:
         return None
     return float(answers * (now - recent["since"]).total_seconds() / recent["answers"])

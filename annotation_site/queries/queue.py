@@ -12,13 +12,17 @@ WORKING_WITHIN = timedelta(seconds=30)
 AROUND_WITHIN = timedelta(minutes=5)
 
 
+def invited(project: Project) -> QuerySet[Annotator]:
+    return project.annotators.filter(revoked=False)
+
+
 def working(project: Project, now: datetime) -> QuerySet[Annotator]:
-    return project.annotators.filter(revoked=False, seen_at__gte=now - WORKING_WITHIN)
+    return invited(project).filter(seen_at__gte=now - WORKING_WITHIN)
 
 
 def around(project: Project, now: datetime) -> list[int]:
     recent = Q(seen_at__gte=now - AROUND_WITHIN) | Q(invited_at__gte=now - AROUND_WITHIN)
-    return list(project.annotators.filter(recent, revoked=False).values_list("id", flat=True))
+    return list(invited(project).filter(recent).values_list("id", flat=True))
 
 
 def open_items(project: Project) -> QuerySet[Item]:

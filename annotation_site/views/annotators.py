@@ -2,7 +2,9 @@
 
 from urllib.parse import urlsplit
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.http.request import split_domain_port
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
@@ -33,11 +35,12 @@ def annotators(request: HttpRequest, project_id: int) -> HttpResponse:
     elif "revoke" in request.POST:
         people.revoke(_chosen(project, request.POST["revoke"]))
         return redirect("annotators", project.pk)
+    host, _port = split_domain_port(urlsplit(work_link(request, "token")).netloc)
     context = {
         "project": project,
         "form": form,
         "links": [(annotator, work_link(request, token)) for annotator, token in invited],
-        "local_only": urlsplit(work_link(request, "token")).hostname in ("localhost", "127.0.0.1", "::1"),
+        "local_only": host in settings.LOOPBACK_HOSTS,
         "annotators": project.annotators.all(),
         "working": set(queue.working(project, timezone.now())),
     }

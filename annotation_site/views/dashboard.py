@@ -21,14 +21,13 @@ def dashboard(request: HttpRequest, project_id: int) -> HttpResponse:
         "problems": problems(project, now),
         "pool": pool_size(project),
         "importing": pending_imports(project).exists(),
-        "invited": project.annotators.filter(revoked=False).count(),
-        "planned": (planned := figures.posts_planned(project)),
+        "invited": queue.invited(project).count(),
         "obstacle": project.state != Project.State.RUNNING and obstacle_to_running(project),
     }
     if project.state == Project.State.DRAFT:
         return render(request, "projects/checklist.html", context)
 
-    progress = figures.progress(project)
+    progress = figures.progress(project, now)
     to_come = 0 if project.state == Project.State.FINISHED else undrawn_stages(project).count()
     context |= {
         "progress": progress,
@@ -37,7 +36,6 @@ def dashboard(request: HttpRequest, project_id: int) -> HttpResponse:
         "domain_shares": list(progress.domains.items()),
         "label_shares": list(progress.labels.items()),
         "rare_labels": [label.name for label in project.label_set.labels if label.rare],
-        "seconds_left": figures.seconds_left(project, progress, planned, now),
         "shortfalls": [shortfall for row in progress.blocks for shortfall in shortfalls(row.block)],
         "draw": unfinished_draw(project),
         "posts_left": posts_left(project),
