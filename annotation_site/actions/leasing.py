@@ -49,7 +49,8 @@ def _fair_share(project: Project, want: int, now: datetime) -> int:
         return 1
     since = sql.stored(Annotator, "seen_at", now - queue.WORKING_WITHIN)
     [(working,)] = sql.run(
-        "SELECT COUNT(*) FROM annotation_site_annotator WHERE project_id = %s AND seen_at >= %s",
+        """SELECT COUNT(*) FROM annotation_site_annotator
+        WHERE project_id = %s AND NOT revoked AND seen_at >= %s""",
         project.pk,
         since,
     )
