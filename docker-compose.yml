@@ -40,6 +40,10 @@ services:
     <<: *background
     command: celery -A annotation_site worker --queues bulk --concurrency 2
 
+  model-worker:
+    <<: *background
+    command: celery -A annotation_site worker --queues models --concurrency 1
+
   beat:
     <<: *background
     command: celery -A annotation_site beat

@@ -9,12 +9,14 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "annotation_site.settings")
 
 # People wait for the loop queue, so nothing long may stand in it.
 LOOP_QUEUE = "loop"
-BULK_QUEUE = "bulk"
+BULK_QUEUE = "bulk"  # imports, for which a first block waits
+MODEL_QUEUE = "models"
+QUEUES = (LOOP_QUEUE, BULK_QUEUE, MODEL_QUEUE)
 SWEEP_SECONDS = 5
 
 app = Celery("pssa", include=["annotation_site.tasks"])
 app.conf.update(
-    task_queues={LOOP_QUEUE: {"routing_key": LOOP_QUEUE}, BULK_QUEUE: {"routing_key": BULK_QUEUE}},
+    task_queues={queue: {"routing_key": queue} for queue in QUEUES},
     task_default_queue=LOOP_QUEUE,
     task_ignore_result=True,
     # A request must not hang on a broker that is down: the sweep sends the job again.

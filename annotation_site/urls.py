@@ -4,7 +4,19 @@ from django.urls import include, path
 from django.views.i18n import set_language
 
 from annotation_site.actions.control import CONTROLS
-from annotation_site.views import account, annotators, dashboard, data, projects, review, settings, work
+from annotation_site.views import (
+    account,
+    annotators,
+    dashboard,
+    data,
+    learning,
+    opinions,
+    plan,
+    projects,
+    review,
+    settings,
+    work,
+)
 
 project_patterns = [
     path("", dashboard.dashboard, name="dashboard"),
@@ -17,9 +29,17 @@ project_patterns = [
     path("review/<int:item_id>/", review.ruling, name="ruling"),
     path("export/", data.exports, name="exports"),
     path("settings/", settings.settings, name="settings"),
-    path("stages/new/", settings.stage, name="new-stage"),
-    path("stages/<int:stage_id>/", settings.stage, name="stage"),
-    path("dictionary/", settings.dictionary, name="dictionary"),
+    path("plan/", plan.plan, name="plan"),
+    path("preview/", plan.preview, name="preview"),
+    path("stages/new/", plan.stage, name="new-stage"),
+    path("stages/<int:stage_id>/", plan.stage, name="stage"),
+    path("dictionary/", plan.dictionary, name="dictionary"),
+    path("models/", learning.models, name="models"),
+    path("models/<int:model_id>/", learning.model, name="model"),
+    path("models/<int:model_id>/apply/", learning.apply, name="apply"),
+    path("experiments/", learning.experiment, name="experiment"),
+    path("jobs/<int:job_id>/remove/", learning.remove_job, name="remove-job"),
+    path("opinions/", opinions.opinions, name="opinions"),
 ]
 urlpatterns = [
     path("api/", include("annotation_site.api.urls")),

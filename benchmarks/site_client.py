@@ -37,7 +37,8 @@ class Client:
 class Project(Client):
     def __init__(self, url: str, token: str, **settings: Any) -> None:
         self.api = Client(f"{url}/api/", token)
-        self.id = self.api.post("projects/", name="benchmark", template="paper", **settings)["id"]
+        settings = {"name": "benchmark", "template": "paper", "evaluation_size": 0, **settings}
+        self.id = self.api.post("projects/", **settings)["id"]
         super().__init__(f"{url}/api/projects/{self.id}/", token)
 
     def send(self, endpoint: str, path: Path) -> Any:

@@ -18,14 +18,14 @@ class LabelSet:
         self.labels = tuple(labels)
         self.names = [label.name for label in self.labels]
         self.combinable = [label.name for label in self.labels if not label.alone]
-        self._rare = {label.name for label in self.labels if label.rare}
+        self.rare = [label.name for label in self.labels if label.rare]
 
     def allows(self, names: Collection[str]) -> bool:
         chosen = set(names)
         return bool(chosen) and chosen.issubset(self.names if len(chosen) == 1 else self.combinable)
 
     def is_rare(self, names: Iterable[str]) -> bool:
-        return not self._rare.isdisjoint(names)
+        return any(name in self.rare for name in names)
 
     def ordered(self, names: Collection[str]) -> list[str]:
         return [name for name in self.names if name in names]

@@ -1,11 +1,18 @@
 """Morphemes from MeCab."""
 
 import threading
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 import ipadic
 import MeCab
+import numpy as np
+from numpy.typing import NDArray
 
 from pssa_core.errors import InputError, gettext_noop
 from pssa_core.text import storable
@@ -15,6 +22,36 @@ class Morpheme(NamedTuple):
     surface: str
     base: str
     part_of_speech: str  # IPADIC's first two levels, such as 名詞-副詞可能
+    inflection: str  # such as 連用形 or 命令ｅ; "*" for a word that has none
+
+
+END = Morpheme("", "", "文末-*", "*")
+
+
+@dataclass(frozen=True)
+class Words:
+    """The morphemes of many texts in one array, so that rules run on all of them at once."""
+
+    vocabulary: list[Morpheme]  # the first is END
+    ids: NDArray[np.int32]  # into the vocabulary; END follows each text
+
+    @cached_property
+    def bounds(self) -> NDArray[np.intp]:
+        """Text i is ids[bounds[i]:bounds[i + 1]], its END included."""
+        return np.concatenate([[0], np.flatnonzero(self.ids == 0) + 1])
+
+    def places(self, index: int, text: str) -> list[tuple[int, int]]:
+        """The characters at which each word of that text starts and ends."""
+        found, end = [], 0
+        for number in self.ids[self.bounds[index] : self.bounds[index + 1]].tolist():
+            surface = self.vocabulary[number].surface
+            start = text.find(surface, end)
+            end = start + len(surface)
+            found.append((start, end))
+        return found
+
+    def text_at(self, positions: NDArray[np.intp]) -> NDArray[np.intp]:
+        return np.searchsorted(self.bounds, positions, side="right") - 1
 
 
 class Analyzer:
@@ -25,14 +62,25 @@ class Analyzer:
         # A Tagger shared by threads corrupts its results.
         self._local = threading.local()
 
+    @cached_property
+    def name(self) -> str:
+        """Tells dictionaries apart, wherever they are installed."""
+        return f"{self._tagger().dictionary_info().size} words"
+
     def morphemes(self, text: str) -> list[Morpheme]:
-        found = []
-        for line in self._tagger().parse(storable(text)).split("\n")[:-2]:
-            surface, _, features = line.partition("\t")
-            fields = features.split(",")
-            base = surface if fields[6] == "*" else fields[6]
-            found.append(Morpheme(surface, base, f"{fields[0]}-{fields[1]}"))
-        return found
+        return list(map(_morpheme, self._lines(text)[:-1]))
+
+    def words(self, texts: Iterable[str]) -> Words:
+        numbers = defaultdict(count(1).__next__, EOS=0)
+        ids: list[int] = []
+        for text in texts:
+            ids += map(numbers.__getitem__, self._lines(text))
+        return Words([END, *map(_morpheme, list(numbers)[1:])], np.array(ids, np.int32))
+
+    def _lines(self, text: str) -> list[str]:
+        """One for each morpheme, and then EOS."""
+        lines: list[str] = self._tagger().parse(storable(text)).split("\n")
+        return lines[:-1]
 
     def _tagger(self) -> MeCab.Tagger:
         if not hasattr(self._local, "tagger"):
@@ -44,3 +92,11 @@ class Analyzer:
             settings = Path(ipadic.DICDIR, "mecabrc")
             self._local.tagger = MeCab.Tagger(f'-r "{settings.as_posix()}" -d "{self._folder.as_posix()}"')
         return self._local.tagger
+
+
+def _morpheme(line: str) -> Morpheme:
+    surface, _, features = line.partition("\t")
+    fields = features.split(",")
+    return Morpheme(
+        surface, surface if fields[6] == "*" else fields[6], f"{fields[0]}-{fields[1]}", fields[5]
+    )

@@ -9,9 +9,24 @@ class Matching(StrEnum):
     BASE_FORM = "base_form"
 
 
+class Filter(StrEnum):
+    DICTIONARY = "dictionary"
+    REQUESTS = "requests"
+    REASONS = "reasons"
+    LEARNED = "learned"
+
+
+class Combine(StrEnum):
+    ANY = "any"
+    ALL = "all"
+
+
 @dataclass(frozen=True)
 class Stage:
-    """A block of `size` posts, drawn from a dictionary's hits and misses in the ratio of their weights."""
+    """A block of `size` posts, drawn from a prefilter's hits and misses in the ratio of their weights.
+
+    `patterns` together are one more filter. `min_length` counts the characters of the normalised post.
+    """
 
     size: int
     hit_weight: int
@@ -19,6 +34,14 @@ class Stage:
     parts_of_speech: tuple[str, ...] = ()
     min_length: int = 0
     matching: Matching = Matching.SUBSTRING
+    filters: tuple[Filter, ...] = (Filter.DICTIONARY,)
+    patterns: tuple[str, ...] = ()
+    combine: Combine = Combine.ANY
+
+    @property
+    def needs_words(self) -> bool:
+        by_substring = self.filters == (Filter.DICTIONARY,) and self.matching == Matching.SUBSTRING
+        return bool(self.patterns) or not by_substring
 
 
 _STAGE_3_PARTS = ("形容詞", "助動詞", "副詞-助詞類接続", "名詞-副詞可能")

@@ -7,6 +7,7 @@ class Decision(StrEnum):
     CONTINUE = "continue"
     TARGET_REACHED = "target_reached"
     STAGES_USED_UP = "stages_used_up"
+    BUDGET_SPENT = "budget_spent"
     POOL_EMPTY = "pool_empty"
 
 
@@ -22,4 +23,13 @@ def stopping_check(
         return Decision.TARGET_REACHED
     if not stages_left:
         return Decision.STAGES_USED_UP
+    return Decision.CONTINUE if posts_left else Decision.POOL_EMPTY
+
+
+def adaptive_stopping_check(
+    positives: int, labelled: int, *, target: float, budget: int, posts_left: int
+) -> Decision:
+    """Reaching the ratio ends nothing while fewer posts are labelled than were wanted."""
+    if labelled >= budget:
+        return Decision.TARGET_REACHED if positives / max(1, labelled) >= target else Decision.BUDGET_SPENT
     return Decision.CONTINUE if posts_left else Decision.POOL_EMPTY

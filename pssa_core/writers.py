@@ -1,27 +1,62 @@
-"""Write batches of rows as JSONL or CSV, one piece of text a batch."""
+"""Write batches of rows as JSONL, CSV or an Excel workbook."""
 
 import csv
 import io
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import IO, Any
 
 Batches = Iterable[Sequence[Sequence[object]]]
 
 _FORMULA_STARTS = (*"=+-@", *"＝＋－＠")
+_NEGATIVE_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")
+_NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def write_jsonl(columns: Sequence[str], batches: Batches) -> Iterator[str]:
     for batch in batches:
-        text = "".join([_encode(dict(zip(columns, row, strict=True))) + "\n" for row in batch])
-        # JSON allows these raw, but many readers take them for line breaks.
-        yield text.replace("\u2028", r"\u2028").replace("\u2029", r"\u2029").replace("\x85", r"\u0085")
+        yield json_lines(dict(zip(columns, row, strict=True)) for row in batch)
+
+
+def json_lines(records: Iterable[dict[str, object]]) -> str:
+    text = "".join([_encode(record) + "\n" for record in records])
+    # JSON allows these raw, but many readers take them for line breaks.
+    return text.replace("\u2028", r"\u2028").replace("\u2029", r"\u2029").replace("\x85", r"\u0085")
 
 
 def write_csv(columns: Sequence[str], batches: Batches) -> Iterator[str]:
     """Starts with the byte order mark that makes Japanese Excel read UTF-8."""
     yield "\ufeff" + _csv([columns])
     yield from map(_csv, batches)
+
+
+def write_xlsx(columns: Sequence[str], batches: Batches, file: IO[bytes]) -> None:
+    """Text stays text: no cell is a formula."""
+    from openpyxl import Workbook  # It is slow to import, and most commands never need it.
+    from openpyxl.cell import WriteOnlyCell
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet()
+
+    def cell(value: Any) -> Any:
+        if not isinstance(value, str | list):
+            return value
+        text = WriteOnlyCell(
+            sheet, _NOT_XML.sub(_excel_escape, value if isinstance(value, str) else ",".join(value))
+        )
+        text.data_type = "s"
+        return text
+
+    for row in chain([columns], chain.from_iterable(batches)):
+        sheet.append(list(map(cell, row)))
+    book.save(file)
+
+
+def _excel_escape(match: re.Match[str]) -> str:
+    return f"_x{ord(match[0]):04X}_"
 
 
 def _csv(rows: Sequence[Sequence[object]]) -> str:
@@ -35,5 +70,6 @@ def _cell(value: object) -> object:
         value = ",".join(value)
     if isinstance(value, str):
         # The apostrophe keeps a spreadsheet from running the text as a formula.
-        return "'" + value if value.lstrip().startswith(_FORMULA_STARTS) else value
+        risky = value.lstrip().startswith(_FORMULA_STARTS) and not _NEGATIVE_NUMBER.fullmatch(value)
+        return "'" + value if risky else value
     return str(value).lower() if isinstance(value, bool) else value

@@ -1,100 +1,111 @@
 """The job that prefilters the pool and draws the next block."""
 
-import sys
-from array import array
-from dataclasses import asdict
-
 import numpy as np
-from django.conf import settings
+from numpy.typing import NDArray
 
 from annotation_site.actions import jobs
+from annotation_site.actions.analysing import StoredPool, stored_pool
 from annotation_site.actions.locking import locked
 from annotation_site.actions.loop import finish_project
+from annotation_site.actions.training import learned_filter
 from annotation_site.models import Block, Item, Job, Project, Stage
 from annotation_site.models.sql import BATCH_SIZE
-from annotation_site.queries.plan import undrawn_stages
-from annotation_site.queries.pool import posts_left, undrawn_posts
-from pssa_core import prefilters
-from pssa_core.domains import KeywordDomains
-from pssa_core.morphology import Analyzer
-from pssa_core.prefilters.dictionary import DictionaryFilter
-from pssa_core.readers.dictionary import builtin_dictionary
-from pssa_core.sampling import Draw, draw_block
+from annotation_site.queries.examples import examples
+from annotation_site.queries.plan import (
+    block_items,
+    entries_of,
+    latest_dictionary,
+    sample_items,
+    sizes_to_come,
+    undrawn_stages,
+)
+from annotation_site.queries.pool import posts_left
+from pssa_core.adaptive.sampler import AdaptivePlan, AdaptiveSampler
+from pssa_core.estimation import sample_size_for
+from pssa_core.plan import Filter
+from pssa_core.prefilters.stage import StageFilter
+from pssa_core.sampling import Draw, Pick, Stratum, block_seed, draw_stage
 from pssa_core.stopping import Decision
 
 
 def run_draw(job: Job) -> None:
     project = job.project
-    stage = undrawn_stages(project).first()
-    total = posts_left(project)
-    if stage is None or not total:
+    stage, sizes = undrawn_stages(project).first(), sizes_to_come(project)
+    if not sizes or not posts_left(project):
+        used_up = Decision.BUDGET_SPENT if project.budget else Decision.STAGES_USED_UP
         with locked(project.pk) as project:
             jobs.finish(job, {"block": None})
-            finish_project(project, Decision.POOL_EMPTY if stage else Decision.STAGES_USED_UP)
+            finish_project(project, Decision.POOL_EMPTY if sizes else used_up)
         return
 
     number = project.blocks.count() + 1
-    seed = int(np.random.SeedSequence([project.seed, number]).generate_state(1)[0])
-    post_ids, hits, domains = _scan(job, stage, total)
-    draw = draw_block(hits, domains, stage.as_plan(), np.random.default_rng(seed))
+    seed = block_seed(project.seed, number)
+    generator = np.random.default_rng(seed)
+    stored = stored_pool(job, with_words=stage is None or stage.as_plan().needs_words)
+    sample = _evaluation_sample(project, stored, generator)
+    left = ~stored.marks(project.items.values_list("post_id", flat=True))
+    left[[pick.position for pick in sample]] = False
+    if stage:
+        prefilter = stage_filter(project, stage, stored)
+        draw = draw_stage(
+            stored.pool.map(prefilter.scores), stored.pool.domains, left, stage.as_plan(), generator
+        )
+    else:
+        draw = _adaptive_draw(project, stored, sizes[0], left, generator)
+
+    # The sample is mixed into this block, or into the first third of what is left of an adaptive plan.
+    # While the crowd waits for a block to close, they work ahead on it.
+    first = block_items(project).count()
+    span = max(len(draw.picks), 0 if stage else sum(sizes) // 3)
+    turns = [*range(len(draw.picks)), *generator.integers(span, size=len(sample)).tolist()]
     with locked(project.pk) as project:
         jobs.finish(job, {"block": number})
         block = Block.objects.create(
-            project=project, stage=stage, number=number, seed=seed, size=len(draw.picks), strata=_strata(draw)
+            project=project, stage=stage, number=number, seed=seed, size=len(draw.picks), strata=draw.record()
         )
-        shared = {"votes": project.votes, "missing": project.votes, "room": project.votes}
+        project.uploads.filter(pk__in=np.unique(stored.uploads).tolist()).update(sampled=True)
         items = (
             Item(
                 project_id=project.pk,
-                block_id=block.pk,
-                post_id=post_ids[pick.position],
+                block_id=None if pick.stratum == Stratum.EVALUATION else block.pk,
+                post_id=int(stored.post_ids[pick.position]),
                 stratum=pick.stratum,
                 domain=pick.domain,
                 probability=pick.probability,
-                **shared,
+                turn=first + turn,
+                **dict.fromkeys(["votes", "missing", "room"], project.votes),
             )
-            for pick in draw.picks
+            for turn, pick in sorted(
+                zip(turns, [*draw.picks, *sample], strict=True), key=lambda pair: pair[0]
+            )
         )
         Item.objects.bulk_create(items, batch_size=BATCH_SIZE)
 
 
-def _scan(job: Job, stage: Stage, total: int) -> tuple["array[int]", list[bool], list[str]]:
-    """The id, prefilter result and domain of each undrawn post. Texts are held a batch at a time."""
-    project, plan = job.project, stage.as_plan()
-    prefilter = DictionaryFilter(
-        stage.dictionary.entries if stage.dictionary else builtin_dictionary(),
-        matching=plan.matching,
-        parts_of_speech=plan.parts_of_speech,
-        min_length=plan.min_length,
-        analyzer=Analyzer(settings.MECAB_DICTIONARY),
+def stage_filter(project: Project, stage: Stage, stored: StoredPool) -> StageFilter:
+    learned = learned_filter(project, stored.pool) if Filter.LEARNED in stage.filters else None
+    return StageFilter(stage.as_plan(), entries_of(stage.dictionary), stored.pool.analyzer, learned)
+
+
+def _adaptive_draw(
+    project: Project, stored: StoredPool, size: int, left: NDArray[np.bool_], generator: np.random.Generator
+) -> Draw:
+    assert project.budget
+    entries = entries_of(latest_dictionary(project))
+    plan = AdaptivePlan(
+        project.budget, project.target_ratio, project.label_set.rare, entries, project.seed_words
     )
-    keywords = KeywordDomains({domain["name"]: domain["keywords"] for domain in project.domain_keywords})
-    post_ids = array("q")
-    hits: list[bool] = []
-    domains: list[str] = []
-    for batch in undrawn_posts(project, "normalized", "domain"):
-        ids, texts, columns = zip(*batch, strict=True)
-        post_ids.extend(ids)
-        hits.extend(prefilters.hits(prefilter, texts).tolist())
-        if project.domains_by == Project.DomainsBy.KEYWORDS:
-            domains.extend(map(keywords.domain, texts))
-        elif project.domains_by == Project.DomainsBy.COLUMN:
-            domains.extend(map(sys.intern, columns))
-        else:
-            domains.extend([""] * len(ids))
-        jobs.report(job, progress=min(0.99, len(post_ids) / total))
-    return post_ids, hits, domains
+    earlier = np.flatnonzero(stored.marks(block_items(project).values_list("post_id", flat=True)))
+    known = list(examples(block_items(project)).values())
+    return AdaptiveSampler(stored.pool, plan).draw(size, left, earlier, known, generator)
 
 
-def _strata(draw: Draw) -> dict[str, object]:
-    return {
-        stratum: {
-            **asdict(quota),
-            "domains": {
-                name: asdict(cell)
-                for name, cell in draw.domains[stratum].items()
-                if cell.wanted or cell.taken
-            },
-        }
-        for stratum, quota in draw.strata.items()
-    }
+def _evaluation_sample(project: Project, stored: StoredPool, generator: np.random.Generator) -> list[Pick]:
+    """A uniform sample of the posts that have come in since the last draw."""
+    new = np.flatnonzero(
+        np.isin(stored.uploads, [*project.uploads.filter(sampled=False).values_list("id", flat=True)])
+    )
+    rate = sample_items(project).order_by("id").values_list("probability", flat=True).first()
+    size = sample_size_for(len(new), project.evaluation_size, rate)
+    positions = generator.choice(new, size, replace=False).tolist() if size else []
+    return [Pick(at, Stratum.EVALUATION, stored.pool.domains[at], size / len(new)) for at in positions]

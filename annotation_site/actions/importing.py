@@ -12,13 +12,15 @@ from annotation_site.actions import jobs
 from annotation_site.actions.locking import locked
 from annotation_site.actions.loop import advance
 from annotation_site.models import Job, Post, Upload
-from annotation_site.models.sql import BATCH_SIZE, delete_batch, insert
+from annotation_site.models.sql import BATCH_SIZE, insert, stored
+from annotation_site.queries.plan import needs_words
+from pssa_core.dates import parse_date
 from pssa_core.errors import InputError, gettext_noop
 from pssa_core.readers import Columns, RawPost, read_posts
 from pssa_core.text import DropReason, drop_reason, normalize
 
 EXAMPLES_A_REASON = 3
-_COLUMNS = ("project_id", "upload_id", "source_id", "text", "normalized", "digest", "domain")
+_COLUMNS = ("project_id", "upload_id", "source_id", "text", "normalized", "digest", "domain", "created_at")
 _ROUNDED_ID = re.compile(r"\d\.\d+E\+\d+")
 
 
@@ -26,7 +28,7 @@ class Tally:
     """What an import kept and dropped."""
 
     def __init__(self) -> None:
-        self.rows = self.kept = self.rounded_ids = 0
+        self.rows = self.kept = self.rounded_ids = self.unread_dates = 0
         self.dropped: Counter[str] = Counter()
         self.examples: dict[str, list[dict[str, object]]] = defaultdict(list)
 
@@ -44,7 +46,7 @@ class Tally:
 
 def run_import(job: Job) -> None:
     upload = job.upload
-    _delete_posts(job)  # of an attempt that was cut off
+    jobs.delete_rows(job, Post, "upload_id", job.upload.pk)  # of an attempt that was cut off
     tally = Tally()
     with upload.file.open("rb") as file:
         posts = read_posts(file, upload.name, Columns(**upload.columns))
@@ -56,11 +58,13 @@ def run_import(job: Job) -> None:
         jobs.finish(job, vars(tally))
         Upload.objects.filter(pk=upload.pk).update(complete=True, kept=tally.kept)
         _remove_file(upload)
+        if needs_words(project):
+            jobs.enqueue(project, Job.Kind.ANALYSE)
         advance(project)
 
 
 def fail_import(job: Job, error: InputError) -> None:
-    _delete_posts(job)
+    jobs.delete_rows(job, Post, "upload_id", job.upload.pk)
     with locked(job.project_id) as project:
         jobs.fail(job, error)
         _remove_file(job.upload)
@@ -79,7 +83,12 @@ def _store(job: Job, batch: list[RawPost], tally: Tally, progress: float) -> Non
             continue
         fresh[digest] = post
         source_id = post.id or f"upload{upload.pk}-line{post.line}"
-        rows.append((upload.project_id, upload.pk, source_id, post.text, normalized, digest, post.domain))
+        date = parse_date(post.date) if post.date else None
+        tally.unread_dates += date is None and bool(post.date.strip())
+        date = date and stored(Post, "created_at", date)
+        rows.append(
+            (upload.project_id, upload.pk, source_id, post.text, normalized, digest, post.domain, date)
+        )
     with transaction.atomic():
         jobs.report(job, progress=progress)
         inserted = set(insert(Post, _COLUMNS, rows, "ON CONFLICT DO NOTHING RETURNING digest"))
@@ -88,14 +97,6 @@ def _store(job: Job, batch: list[RawPost], tally: Tally, progress: float) -> Non
             tally.keep(post)
         else:
             tally.drop(post, DropReason.DUPLICATE)
-
-
-def _delete_posts(job: Job) -> None:
-    more = True
-    while more:
-        with transaction.atomic():
-            jobs.report(job)
-            more = delete_batch(Post, "upload_id", job.upload.pk)
 
 
 def _remove_file(upload: Upload) -> None:

@@ -5,13 +5,18 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from typing import IO
 
+from django.core.files import File
+from django.core.files.storage import default_storage
 from django.db import DatabaseError, connection, transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Model, Q, QuerySet
 from django.utils import timezone
+from django.utils.crypto import get_random_string
 
-from annotation_site.celery import BULK_QUEUE, LOOP_QUEUE, app
+from annotation_site.celery import app
 from annotation_site.models import Job, Project
+from annotation_site.models.sql import delete_batch
 from annotation_site.queries.jobs import HEARTBEAT, SILENCE
 from pssa_core.errors import InputError
 
@@ -22,8 +27,8 @@ class Superseded(Exception):
     """Another attempt has taken the job over, so this one must write nothing more."""
 
 
-def enqueue(project: Project, kind: Job.Kind) -> Job:
-    job = Job.objects.create(project=project, kind=kind)
+def enqueue(project: Project, kind: Job.Kind, source: str = "", **parameters: object) -> Job:
+    job = Job.objects.create(project=project, kind=kind, source=source, parameters=parameters)
     send(job)
     return job
 
@@ -34,7 +39,7 @@ def send(job: Job) -> None:
 
 def _publish(job: Job) -> None:
     try:
-        app.send_task("pssa.run_job", [job.pk], queue=LOOP_QUEUE if job.kind == Job.Kind.DRAW else BULK_QUEUE)
+        app.send_task("pssa.run_job", [job.pk], queue=job.queue)
     except Exception as error:  # Whatever is wrong with the broker, the row is safe and the sweep resends it.
         logger.warning("Job %s was not sent: %s", job.pk, error)
 
@@ -75,8 +80,36 @@ def report(job: Job, **changes: object) -> None:
         raise Superseded
 
 
+def delete_rows(job: Job, model: type[Model], column: str, value: int) -> None:
+    """In short transactions, so that annotators are not kept waiting."""
+    more = True
+    while more:
+        with transaction.atomic():
+            report(job)
+            more = delete_batch(model, column, value)
+
+
 def finish(job: Job, result: dict[str, object]) -> None:
     _end(job, state=Job.State.DONE, progress=1, result=result)
+
+
+def finish_with_file(job: Job, result: dict[str, object], file: IO[bytes]) -> None:
+    output = default_storage.save(f"outputs/{get_random_string(24)}", File(file))
+    try:
+        _end(job, state=Job.State.DONE, progress=1, result=result, output=output)
+    except Superseded:
+        default_storage.delete(output)
+        raise
+
+
+def remove(job: Job) -> None:
+    """A job that is still running stops at its next report."""
+    for file in (job.source, job.output):
+        transaction.on_commit(partial(file.delete, save=False), robust=True)
+    following = _in_line(job).exclude(pk=job.pk).first()
+    job.delete()
+    if following:
+        send(following)
 
 
 def fail(job: Job, error: InputError) -> None:
@@ -84,7 +117,8 @@ def fail(job: Job, error: InputError) -> None:
 
 
 def _end(job: Job, **changes: object) -> None:
-    report(job, **changes)
+    report(job, source="", **changes)
+    transaction.on_commit(partial(job.source.delete, save=False), robust=True)
     if following := _in_line(job).first():
         send(following)
 

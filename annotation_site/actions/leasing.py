@@ -31,14 +31,15 @@ def lease(project: Project, annotator: Annotator, want: int, now: datetime) -> l
 
 def abandon_if_nobody_is_left(project: Project, now: datetime) -> bool:
     """Give up on the open items when each has had its first round and nobody around can add to any."""
-    items = queue.open_items(project)
-    if (
-        queue.short_of_first_round(items).exists()
-        or queue.answerable(items, queue.around(project, now)).exists()
-    ):
-        return False
-    ids = list(items.values_list("id", flat=True))
-    items.update(abandoned=True)
+    ids: list[int] = []
+    for in_sample in (False, True):  # Apart, so that the evaluation sample holds no block open.
+        items = queue.open_items(project).filter(block__isnull=in_sample)
+        if not (
+            queue.short_of_first_round(items).exists()
+            or queue.answerable(items, queue.around(project, now)).exists()
+        ):
+            ids += items.values_list("id", flat=True)
+            items.update(abandoned=True)
     settle(project, ids)
     return bool(ids)
 
@@ -57,7 +58,7 @@ def _fair_share(project: Project, want: int, now: datetime) -> int:
     [(missing,)] = sql.run(
         """SELECT COALESCE(SUM(missing), 0) FROM (
             SELECT missing FROM annotation_site_item
-            WHERE project_id = %s AND state = 'open' ORDER BY id LIMIT %s
+            WHERE project_id = %s AND state = 'open' ORDER BY turn, id LIMIT %s
         ) AS enough""",
         project.pk,
         want * working,
@@ -69,19 +70,19 @@ def _take(project: Project, annotator: Annotator, count: int) -> list[tuple[int,
     if count <= 0:
         return []
     # The scalar subquery keeps PostgreSQL walking the open items in order, even with stale statistics.
-    taken = sql.run(
+    rows = sql.run(
         """UPDATE annotation_site_item SET room = room - 1 WHERE id IN (
             SELECT id FROM annotation_site_item i
             WHERE project_id = %s AND state = 'open' AND room > 0 AND 'released' = COALESCE(
                 (SELECT state FROM annotation_site_assignment WHERE item_id = i.id AND annotator_id = %s),
                 'released'
-            ) ORDER BY id LIMIT %s
-        ) RETURNING id, (SELECT text FROM annotation_site_post p WHERE p.id = post_id)""",
+            ) ORDER BY turn, id LIMIT %s
+        ) RETURNING turn, id, (SELECT text FROM annotation_site_post p WHERE p.id = post_id)""",
         project.pk,
         annotator.pk,
         count,
     )
-    taken.sort()
+    taken = [(item_id, text) for _, item_id, text in sorted(rows)]
     sql.insert(
         Assignment,
         ["item_id", "annotator_id", "state", "labels", "counted"],

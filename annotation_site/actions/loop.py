@@ -4,11 +4,11 @@ from django.db.models import Count, Q
 from django.utils import timezone
 
 from annotation_site.actions import jobs
-from annotation_site.models import Block, Job, Project
-from annotation_site.queries.jobs import pending_imports, unfinished_draw
-from annotation_site.queries.plan import block_is_being_labelled, open_block, undrawn_stages
+from annotation_site.models import Block, Item, Job, Project
+from annotation_site.queries.jobs import pool_is_being_prepared, unfinished_draw
+from annotation_site.queries.plan import block_is_being_labelled, block_items, open_block, undrawn_stages
 from annotation_site.queries.pool import posts_left
-from pssa_core.stopping import Decision, ratio, stopping_check
+from pssa_core.stopping import Decision, adaptive_stopping_check, ratio, stopping_check
 
 
 def advance(project: Project) -> None:
@@ -20,7 +20,7 @@ def advance(project: Project) -> None:
     if project.state != Project.State.RUNNING or unfinished_draw(project):
         return
     # A manager who uploads and starts at once means the upload to be in the first block.
-    if project.blocks.exists() or not pending_imports(project).exists():
+    if project.blocks.exists() or not pool_is_being_prepared(project):
         jobs.enqueue(project, Job.Kind.DRAW)
 
 
@@ -31,13 +31,17 @@ def finish_project(project: Project, reason: str) -> None:
 
 
 def _close(project: Project, block: Block) -> None:
-    counts = project.items.aggregate(positives=Count("id", filter=Q(rare=True)), labelled=Count("rare"))
-    decision = stopping_check(
-        **counts,
-        target=project.target_ratio,
-        stages_left=undrawn_stages(project).count(),
-        posts_left=posts_left(project),
+    counts = block_items(project).aggregate(
+        positives=Count("id", filter=Q(rare=True)), labelled=Count("rare")
     )
+    target, left = project.target_ratio, posts_left(project)
+    if project.budget is None:
+        stages = undrawn_stages(project).count()
+        decision = stopping_check(**counts, target=target, stages_left=stages, posts_left=left)
+    else:
+        # A post that a correction has reopened will be labelled again, so no other takes its place.
+        budget = project.budget - block_items(project).filter(state=Item.State.OPEN).count()
+        decision = adaptive_stopping_check(**counts, target=target, budget=budget, posts_left=left)
     block.closed_at = timezone.now()
     block.decision, block.decision_ratio, block.decision_target = (
         decision,

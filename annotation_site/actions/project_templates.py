@@ -14,7 +14,7 @@ class ProjectTemplate:
     labels: list[Label]
 
 
-def paper() -> ProjectTemplate:
+def opinions() -> ProjectTemplate:
     guideline = _(
         "Read each post and choose the label that fits. Judge only by what is written.\n"
         "A feeling with no reason given is その他. If a post has both a reasoned feeling and a request, "
@@ -49,4 +49,4 @@ def paper() -> ProjectTemplate:
     return ProjectTemplate(guideline, labels)
 
 
-TEMPLATES: dict[str, Callable[[], ProjectTemplate]] = {"paper": paper}
+TEMPLATES: dict[str, Callable[[], ProjectTemplate]] = {"adaptive": opinions, "paper": opinions}

@@ -12,11 +12,16 @@ from django.utils.translation import gettext as _
 from annotation_site.actions.locking import locked
 from annotation_site.actions.loop import advance
 from annotation_site.actions.project_templates import TEMPLATES
+from annotation_site.actions.refusals import as_refusal
 from annotation_site.actions.settling import settle
 from annotation_site.actions.stages import add_stage
 from annotation_site.models import Project
+from annotation_site.models.project import MAX_BLOCK_SIZE
+from annotation_site.queries.plan import sample_is_fixed
 from annotation_site.queries.queue import open_items
+from pssa_core.estimation import evaluation_size
 from pssa_core.labels import Label, LabelSet
+from pssa_core.patterns import check_patterns
 from pssa_core.plan import PAPER_BUDGET, paper_sizes, paper_stages
 
 MOST_LABELS = 12
@@ -24,23 +29,39 @@ MOST_LABELS = 12
 
 @transaction.atomic
 def create_project(
-    manager: User, *, template: str = "paper", block_sizes: list[int] | None = None, **settings: Any
+    manager: User,
+    *,
+    template: str = "adaptive",
+    budget: int | None = None,
+    block_sizes: list[int] | None = None,
+    **settings: Any,
 ) -> Project:
+    budget = budget or sum(block_sizes or [PAPER_BUDGET])
+    settings.setdefault("evaluation_size", min(evaluation_size(budget), MAX_BLOCK_SIZE))
+    if template != "paper":
+        settings |= {"budget": budget, "block_sizes": block_sizes or []}
     start = TEMPLATES[template]()
     project = Project(
         guideline=start.guideline, labels=[*map(asdict, start.labels)], seed=secrets.randbelow(10**6)
     )
     _apply(project, settings)
     project.managers.add(manager)
-    for stage in paper_stages(block_sizes or paper_sizes(PAPER_BUDGET)):
-        add_stage(project, **asdict(stage))
+    if template == "paper":
+        for stage in paper_stages(block_sizes or paper_sizes(budget)):
+            add_stage(project, **asdict(stage))
     return project
 
 
 def update_project(project: Project, **settings: Any) -> Project:
     with locked(project.pk) as project:
-        labels, votes = project.label_set, project.votes
+        labels, votes, plan, sample = project.label_set, project.votes, project.plan, project.evaluation_size
         _apply(project, settings)
+        if project.plan != plan:
+            raise ValidationError(_("Only the adaptive plan has a number of posts wanted, and it needs one."))
+        if project.evaluation_size != sample and sample_is_fixed(project):
+            raise ValidationError(
+                _("The evaluation sample is drawn at the start, so its size cannot change now.")
+            )
         if project.blocks.exists() and not _meanings(labels) <= _meanings(project.label_set):
             raise ValidationError(
                 _(
@@ -61,6 +82,8 @@ def _apply(project: Project, settings: dict[str, Any]) -> None:
     project.labels = [asdict(Label(**label)) for label in project.labels]
     _check_labels(project.label_set)
     _check_domains(project)
+    with as_refusal():
+        check_patterns(project.seed_words)
     project.clean_fields()
     project.save()
 

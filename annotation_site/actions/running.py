@@ -6,7 +6,17 @@ from contextlib import suppress
 
 from django.db import InterfaceError, OperationalError
 
-from annotation_site.actions import drawing, importing, jobs
+from annotation_site.actions import (
+    analysing,
+    applying,
+    drawing,
+    experiments,
+    file_labelling,
+    importing,
+    jobs,
+    previewing,
+    training,
+)
 from annotation_site.models import Job
 from pssa_core.errors import InputError, gettext_noop
 
@@ -18,6 +28,12 @@ MOST_ATTEMPTS = 5
 _KINDS: dict[str, tuple[Callable[[Job], None], Callable[[Job, InputError], None]]] = {
     Job.Kind.IMPORT: (importing.run_import, importing.fail_import),
     Job.Kind.DRAW: (drawing.run_draw, jobs.fail),
+    Job.Kind.ANALYSE: (analysing.run_analysis, analysing.fail_analysis),
+    Job.Kind.PREVIEW: (previewing.run_preview, jobs.fail),
+    Job.Kind.TRAIN: (training.run_training, jobs.fail),
+    Job.Kind.APPLY: (applying.run_applying, applying.fail_applying),
+    Job.Kind.LABEL_FILE: (file_labelling.run_file_labelling, jobs.fail),
+    Job.Kind.EXPERIMENT: (experiments.run_experiment, jobs.fail),
 }
 
 

@@ -6,14 +6,18 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from annotation_site.actions.locking import locked
+from annotation_site.actions.refusals import as_refusal
 from annotation_site.models import Project, Stage
 from annotation_site.queries.plan import editable_stages, stage_to_add
+from pssa_core.patterns import check_patterns
 
 MOST_STAGES = 200
 
 
 def add_stage(project: Project, **settings: Any) -> Stage:
     """Settings that are left out repeat the last stage's."""
+    if project.budget is not None:
+        raise ValidationError(_("The adaptive plan has no stages. Raise the number of posts wanted instead."))
     with locked(project.pk):
         if project.stages.count() >= MOST_STAGES:
             raise ValidationError(_("A project can have %(limit)s stages at most.") % {"limit": MOST_STAGES})
@@ -40,6 +44,10 @@ def _editable(project: Project, stage: Stage) -> Stage:
 def _save(stage: Stage, settings: dict[str, Any]) -> Stage:
     for name, value in settings.items():
         setattr(stage, name, value)
+    if not stage.filters and not stage.patterns:
+        raise ValidationError(_("Choose at least one prefilter, or write a pattern."))
+    with as_refusal():
+        check_patterns(stage.patterns)
     stage.clean_fields()
     stage.save()
     return stage

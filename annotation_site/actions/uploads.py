@@ -11,11 +11,11 @@ from django.utils.translation import gettext as _
 
 from annotation_site.actions import jobs
 from annotation_site.actions.locking import locked
+from annotation_site.actions.refusals import as_refusal
 from annotation_site.models import Dictionary, Job, Post, Project, Upload
 from annotation_site.models.sql import delete_batch
 from annotation_site.queries.plan import editable_stages
 from annotation_site.queries.pool import removable_upload
-from pssa_core.errors import InputError
 from pssa_core.readers import Columns
 from pssa_core.readers.dictionary import read_dictionary
 from pssa_core.text import storable
@@ -23,12 +23,16 @@ from pssa_core.text import storable
 MAX_DICTIONARY_MEGABYTES = 5
 
 
+def store(file: "File[Any]") -> str:
+    return default_storage.save(f"uploads/{get_random_string(24)}", file)
+
+
 def upload_posts(project: Project, file: "File[Any]", columns: Columns) -> Job:
-    stored = default_storage.save(f"uploads/{get_random_string(24)}", file)
+    stored = store(file)
     with locked(project.pk):
         job = jobs.enqueue(project, Job.Kind.IMPORT)
         Upload.objects.create(
-            project=project, job=job, name=_name(file), file=stored, columns=asdict(columns)
+            project=project, job=job, name=file_name(file), file=stored, columns=asdict(columns)
         )
     return job
 
@@ -44,20 +48,18 @@ def remove_upload(project: Project, upload_id: int) -> None:
 
 
 def upload_dictionary(project: Project, file: "File[Any]") -> Dictionary:
-    """The stages that are not drawn yet switch to it."""
+    """The adaptive plan, or the stages that are not drawn yet, switch to it."""
     if file.size > MAX_DICTIONARY_MEGABYTES << 20:
         raise ValidationError(
             _("A dictionary can be %(limit)s MB at most.") % {"limit": MAX_DICTIONARY_MEGABYTES}
         )
-    try:
+    with as_refusal():
         entries = read_dictionary(cast(IO[bytes], file))
-    except InputError as error:
-        raise ValidationError(_(error.template) % error.values) from error
     with locked(project.pk):
-        dictionary = Dictionary.objects.create(project=project, name=_name(file), entries=entries)
+        dictionary = Dictionary.objects.create(project=project, name=file_name(file), entries=entries)
         editable_stages(project).update(dictionary=dictionary)
     return dictionary
 
 
-def _name(file: "File[Any]") -> str:
+def file_name(file: "File[Any]") -> str:
     return storable(file.name or "")[-255:]

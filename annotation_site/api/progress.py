@@ -7,8 +7,10 @@ from rest_framework.response import Response
 
 from annotation_site.queries import progress as figures
 from annotation_site.queries.access import own_project
+from annotation_site.queries.outlook import Outlook, outlook
 from annotation_site.queries.pool import pool_size
 from annotation_site.queries.problems import problems
+from pssa_core.estimation import Estimate
 
 
 @api_view(["GET"])
@@ -28,6 +30,7 @@ def progress(request: Request, project_id: int) -> Response:
             "strata": {name: _share(share) for name, share in current.strata.items()},
             "domains": {name: _share(share) for name, share in current.domains.items()},
             "labels": {name: _share(share) for name, share in current.labels.items()},
+            **_outlook(outlook(project, current)),
             "problems": [asdict(problem) for problem in problems(project, now)],
         }
     )
@@ -35,6 +38,13 @@ def progress(request: Request, project_id: int) -> Response:
 
 def _share(share: figures.Share) -> dict[str, object]:
     return {"ratio": share.ratio, **asdict(share)}
+
+
+def _outlook(outlook: Outlook) -> dict[str, object]:
+    return {
+        name: value._asdict() if isinstance(value, Estimate) else value
+        for name, value in vars(outlook).items()
+    }
 
 
 def _block(row: figures.BlockProgress) -> dict[str, object]:

@@ -7,7 +7,8 @@ from rest_framework.request import Request
 
 from annotation_site.actions.project_templates import TEMPLATES
 from annotation_site.models import Annotator, Dictionary, Job, Project, Stage
-from annotation_site.models.project import MAX_BLOCK_SIZE, PARTS_OF_SPEECH
+from annotation_site.models.project import FILTERS, MAX_BLOCK_SIZE, PARTS_OF_SPEECH
+from pssa_core.readers import Columns
 
 
 def validated(shape: type[serializers.Serializer[Any]], request: Request, **options: Any) -> dict[str, Any]:
@@ -35,6 +36,8 @@ class OwnDictionary(serializers.PrimaryKeyRelatedField[Dictionary]):
 
 
 class StageSerializer(serializers.ModelSerializer[Stage]):
+    filters = serializers.ListField(child=serializers.ChoiceField(list(FILTERS)))
+    patterns = serializers.ListField(child=serializers.CharField())
     dictionary = OwnDictionary(allow_null=True, pk_field=serializers.IntegerField())
     parts_of_speech = serializers.ListField(child=serializers.ChoiceField(list(PARTS_OF_SPEECH)))
 
@@ -46,12 +49,14 @@ class StageSerializer(serializers.ModelSerializer[Stage]):
 class ProjectSerializer(serializers.ModelSerializer[Project]):
     labels = LabelSerializer(many=True, required=False)
     domain_keywords = DomainSerializer(many=True, required=False)
+    seed_words = serializers.ListField(child=serializers.CharField(), required=False)
+    plan = serializers.CharField(read_only=True)
     stages = StageSerializer(many=True, read_only=True)
 
     class Meta:
         model = Project
         exclude = ["managers", "is_demo"]
-        read_only_fields = ["state", "end_reason"]
+        read_only_fields = ["state", "end_reason", "block_sizes"]
         extra_kwargs = {"seed": {"required": False}}
 
 
@@ -78,6 +83,10 @@ class ImportSerializer(FileSerializer):
     text_column = serializers.CharField(allow_blank=True, default="")
     id_column = serializers.CharField(allow_blank=True, default="")
     domain_column = serializers.CharField(allow_blank=True, default="")
+
+
+def columns_of(data: dict[str, Any]) -> Columns:
+    return Columns(data["text_column"], data["id_column"], data["domain_column"])
 
 
 class JobSerializer(serializers.ModelSerializer[Job]):

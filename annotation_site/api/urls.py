@@ -1,7 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from annotation_site.actions.control import CONTROLS
-from annotation_site.api import crowd, files, progress, projects, work
+from annotation_site.api import crowd, files, learning, progress, projects, work
 
 app_name = "api"
 
@@ -19,9 +19,18 @@ project_patterns = [
     path("review/", crowd.review, name="review"),
     path("review/<int:item_id>/", crowd.ruling, name="ruling"),
     path("progress/", progress.progress, name="progress"),
+    path("preview/", learning.preview, name="preview"),
+    path("models/", learning.models, name="models"),
+    path("models/<int:model_id>/", learning.model, name="model"),
+    path("models/<int:model_id>/apply/", learning.apply, name="apply"),
+    path("models/<int:model_id>/score/", learning.score, name="score"),
+    path("models/<int:model_id>/files/", learning.label_file, name="label-file"),
+    path("opinions/", learning.opinions, name="opinions"),
+    path("experiments/", learning.experiments, name="experiments"),
 ]
 urlpatterns: list[URLPattern | URLResolver] = [
     path("projects/<int:project_id>/", include(project_patterns)),
     path("projects/", projects.projects, name="projects"),
     path("jobs/<int:job_id>/", files.job, name="job"),
+    path("jobs/<int:job_id>/file/", files.job_file, name="job-file"),
 ]

@@ -2,6 +2,7 @@
 
 import json
 from importlib.resources import files
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.core.files.base import ContentFile
@@ -11,6 +12,7 @@ from annotation_site.actions import control
 from annotation_site.actions.answering import Answer
 from annotation_site.actions.people import invite, join_own_project
 from annotation_site.actions.projects import create_project
+from annotation_site.actions.requests import request_applying, request_preview, request_training
 from annotation_site.actions.running import run_job
 from annotation_site.actions.uploads import upload_posts
 from annotation_site.actions.work import work
@@ -24,12 +26,28 @@ POSTS = files(__name__).joinpath("posts.jsonl")
 def create_demo(manager: User) -> None:
     if Project.objects.filter(is_demo=True).exists():
         return
-    _label_from_file(_started(manager, "デモ：完了したプロジェクト（モデルがラベル付け）", [90, 45, 60]))
-    join_own_project(_started(manager, "デモ：3分で体験するプロジェクト", [10, 6, 8]), manager)
+    finished = _started(
+        manager, "デモ：完了したプロジェクト（モデルがラベル付け）", budget=120, evaluation_size=80
+    )
+    _label_from_file(finished)
+    trained = request_training(finished)
+    _run_jobs(finished)
+    trained.job.refresh_from_db()
+    request_applying(trained)
+    request_preview(finished)
+    _run_jobs(finished)
+    small = _started(
+        manager,
+        "デモ：3分で体験するプロジェクト",
+        template="paper",
+        block_sizes=[10, 6, 8],
+        evaluation_size=0,
+    )
+    join_own_project(small, manager)
 
 
-def _started(manager: User, name: str, block_sizes: list[int]) -> Project:
-    project = create_project(manager, name=name, block_sizes=block_sizes, votes=1, seed=3, is_demo=True)
+def _started(manager: User, name: str, **plan: Any) -> Project:
+    project = create_project(manager, name=name, votes=1, seed=3, is_demo=True, **plan)
     upload_posts(project, ContentFile(POSTS.read_bytes(), name="hoshikujira-invented.jsonl"), Columns())
     control.start(project)
     _run_jobs(project)

@@ -3,7 +3,10 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from annotation_site.celery import BULK_QUEUE, LOOP_QUEUE, MODEL_QUEUE
 from annotation_site.models.project import Project
+
+_QUEUES = {"draw": LOOP_QUEUE, "import": BULK_QUEUE, "analyse": BULK_QUEUE, "preview": BULK_QUEUE}
 
 
 class Job(models.Model):
@@ -11,7 +14,13 @@ class Job(models.Model):
 
     class Kind(models.TextChoices):
         IMPORT = "import"
+        ANALYSE = "analyse"
+        PREVIEW = "preview"
         DRAW = "draw"
+        TRAIN = "train"
+        APPLY = "apply"
+        LABEL_FILE = "label_file"
+        EXPERIMENT = "experiment"
 
     class State(models.TextChoices):
         QUEUED = "queued", _("Waiting")
@@ -24,12 +33,16 @@ class Job(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
     kind = models.CharField(max_length=20, choices=Kind)
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
+    parameters = models.JSONField(default=dict)
+    source = models.FileField(upload_to="uploads", blank=True)  # what the job reads; removed when it ends
+    output = models.FileField(upload_to="outputs", blank=True)  # what it made, to be downloaded
     progress = models.FloatField(default=0)
     result = models.JSONField(null=True)
     failure = models.JSONField(null=True)  # {"template", "values"}, translated when it is shown
     attempt = models.PositiveIntegerField(default=0)  # only the latest may write
     heard_at = models.DateTimeField(default=timezone.now)
     sent_at = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [
@@ -39,6 +52,10 @@ class Job(models.Model):
                 name="one_draw_at_a_time",
             )
         ]
+
+    @property
+    def queue(self) -> str:
+        return _QUEUES.get(self.kind, MODEL_QUEUE)
 
     @property
     def pending(self) -> bool:

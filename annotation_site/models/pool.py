@@ -16,6 +16,7 @@ class Upload(models.Model):
     columns = models.JSONField(default=dict)  # the fields of pssa_core.readers.Columns
     complete = models.BooleanField(default=False)
     kept = models.PositiveIntegerField(default=0)
+    sampled = models.BooleanField(default=False)  # it has given its share of the evaluation sample
     created_at = models.DateTimeField(auto_now_add=True)
 
 
@@ -27,7 +28,22 @@ class Post(models.Model):
     normalized = models.TextField()
     digest = models.BigIntegerField()  # of the normalised text
     domain = models.CharField(max_length=200, blank=True)
+    created_at = models.DateTimeField(null=True)  # when it was posted, if the file says
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "digest"], name="no_duplicate_posts")]
         indexes = [models.Index(fields=["upload", "id"], name="posts_in_file_order")]
+
+
+class Analysis(models.Model):
+    """MeCab's work on a run of an upload's posts. It can be deleted, and is then done again."""
+
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="analyses", db_index=False)
+    first_post = models.BigIntegerField()
+    mecab_dictionary = models.CharField(max_length=50)
+    corpus = models.BinaryField()  # a saved pssa_core.corpus.Corpus
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["upload", "first_post", "mecab_dictionary"], name="analysed_once")
+        ]

@@ -5,8 +5,9 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from pssa_core import plan
 from pssa_core.labels import Label, LabelSet
+from pssa_core.plan import PAPER_TARGET, Combine, Filter, Matching
+from pssa_core.plan import Stage as PlannedStage
 from pssa_core.stopping import Decision
 
 MAX_BLOCK_SIZE = 100_000
@@ -16,7 +17,14 @@ DECISIONS = {
     Decision.CONTINUE.value: _("Continue"),
     Decision.TARGET_REACHED.value: _("Target reached"),
     Decision.STAGES_USED_UP.value: _("Stages used up"),
+    Decision.BUDGET_SPENT.value: _("All wanted posts labelled"),
     Decision.POOL_EMPTY.value: _("No posts left"),
+}
+FILTERS = {
+    Filter.DICTIONARY.value: _("Dictionary"),
+    Filter.REQUESTS.value: _("Request patterns"),
+    Filter.REASONS.value: _("Reason patterns"),
+    Filter.LEARNED.value: _("Learned from the answers"),
 }
 PARTS_OF_SPEECH = {
     "形容詞": _("Adjective (形容詞)"),
@@ -56,9 +64,28 @@ class Project(models.Model):
     )
     target_ratio = models.FloatField(
         _("Target ratio"),
-        default=plan.PAPER_TARGET,
+        default=PAPER_TARGET,
         validators=[MinValueValidator(0.001), MaxValueValidator(1)],
-        help_text=_("The project stops when this share of the labelled posts are opinions. 0.5 means 50%."),
+        help_text=_("The share of the labelled posts that you want to be opinions. 0.5 means 50%."),
+    )
+    budget = models.PositiveIntegerField(  # None for a plan of stages
+        _("Labelled posts wanted"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(MAX_BLOCK_SIZE)],
+    )
+    block_sizes = models.JSONField(
+        default=list, blank=True
+    )  # of the first adaptive blocks, if they are fixed
+    seed_words = models.JSONField(default=list, blank=True)
+    evaluation_size = models.PositiveIntegerField(
+        _("Evaluation sample"),
+        default=0,
+        validators=[MaxValueValidator(MAX_BLOCK_SIZE)],
+        help_text=_(
+            "Posts drawn at random and labelled as well as the blocks. They show what the whole pool is "
+            "like, and test the model."
+        ),
     )
     seed = models.PositiveIntegerField(
         _("Random seed"),
@@ -88,6 +115,10 @@ class Project(models.Model):
         ]
 
     @property
+    def plan(self) -> str:
+        return "paper" if self.budget is None else "adaptive"
+
+    @property
     def label_set(self) -> LabelSet:
         return LabelSet(Label(**label) for label in self.labels)
 
@@ -108,6 +139,10 @@ class Dictionary(models.Model):
         return self.name
 
 
+def _dictionary_alone() -> list[str]:
+    return [Filter.DICTIONARY.value]
+
+
 class Stage(models.Model):
     """Stages are drawn in the order of their ids."""
 
@@ -115,16 +150,24 @@ class Stage(models.Model):
     size = models.PositiveIntegerField(
         _("Block size"), validators=[MinValueValidator(1), MaxValueValidator(MAX_BLOCK_SIZE)]
     )
+    filters = models.JSONField(default=_dictionary_alone, blank=True)
+    patterns = models.JSONField(default=list, blank=True)
+    combine = models.CharField(
+        _("A post is a hit when it passes"),
+        max_length=3,
+        default=Combine.ANY.value,
+        choices={Combine.ANY.value: _("Any of these"), Combine.ALL.value: _("All of these")},
+    )
     dictionary = models.ForeignKey(
         Dictionary, models.RESTRICT, null=True, blank=True, related_name="+", verbose_name=_("Dictionary")
     )
     matching = models.CharField(
         _("Matching"),
         max_length=10,
-        default=plan.Matching.SUBSTRING.value,
+        default=Matching.SUBSTRING.value,
         choices={
-            plan.Matching.SUBSTRING.value: _("Substring"),
-            plan.Matching.BASE_FORM.value: _("Base form"),
+            Matching.SUBSTRING.value: _("Substring"),
+            Matching.BASE_FORM.value: _("Base form"),
         },
         help_text=_("Substring is the paper's way. Base form finds 高い in 高かった, and not 楽 in 音楽."),
     )
@@ -147,6 +190,15 @@ class Stage(models.Model):
     class Meta:
         ordering = ["id"]
 
-    def as_plan(self) -> plan.Stage:
-        parts, matching = tuple(self.parts_of_speech), plan.Matching(self.matching)
-        return plan.Stage(self.size, self.hit_weight, self.miss_weight, parts, self.min_length, matching)
+    def as_plan(self) -> PlannedStage:
+        return PlannedStage(
+            self.size,
+            self.hit_weight,
+            self.miss_weight,
+            tuple(self.parts_of_speech),
+            self.min_length,
+            Matching(self.matching),
+            tuple(map(Filter, self.filters)),
+            tuple(self.patterns),
+            Combine(self.combine),
+        )

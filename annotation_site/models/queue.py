@@ -9,7 +9,7 @@ from annotation_site.models.project import DECISIONS, Project, Stage
 
 class Block(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="blocks")
-    stage = models.OneToOneField(Stage, models.RESTRICT, related_name="block")
+    stage = models.OneToOneField(Stage, models.RESTRICT, null=True, related_name="block")  # None if adaptive
     number = models.PositiveIntegerField()
     seed = models.BigIntegerField()
     size = models.PositiveIntegerField()
@@ -32,7 +32,7 @@ class Block(models.Model):
 
 
 class Item(models.Model):
-    """A drawn post. Items are served in the order of their ids, which the draw has shuffled."""
+    """A drawn post. Those of the evaluation sample have no block."""
 
     class State(models.TextChoices):
         OPEN = "open"
@@ -41,11 +41,12 @@ class Item(models.Model):
         RULED = "ruled"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="items")
-    block = models.ForeignKey(Block, models.CASCADE, related_name="items")
+    block = models.ForeignKey(Block, models.CASCADE, null=True, related_name="items")
     post = models.OneToOneField(Post, models.RESTRICT, related_name="item")
     stratum = models.CharField(max_length=10)
     domain = models.CharField(max_length=200, blank=True)
     probability = models.FloatField()
+    turn = models.PositiveIntegerField(default=0)  # Items are served by turn, then by id.
     votes = models.PositiveSmallIntegerField()
     abandoned = models.BooleanField(default=False)  # no annotator was left to answer it
     # The rest follows from its assignments, or from a ruling; see actions/settling.py.
@@ -58,7 +59,10 @@ class Item(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["project", "id"], condition=models.Q(state="open"), name="open_items")
+            models.Index(
+                fields=["project", "turn", "id"], condition=models.Q(state="open"), name="open_in_turn"
+            ),
+            models.Index(fields=["block"], condition=models.Q(state="open"), name="open_in_block"),
         ]
         constraints = [
             models.CheckConstraint(

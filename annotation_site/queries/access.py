@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
-from annotation_site.models import Annotator, Job, Project, Token
+from annotation_site.models import Annotator, Job, Project, Token, TrainedModel
 
 
 def manager_of(request: HttpRequest) -> User:
@@ -23,6 +23,12 @@ def own_project(request: HttpRequest, project_id: int) -> Project:
 
 def own_job(request: HttpRequest, job_id: int) -> Job:
     return get_object_or_404(Job, pk=job_id, project__managers=manager_of(request))
+
+
+def own_model(request: HttpRequest, project_id: int, model_id: int) -> TrainedModel:
+    return get_object_or_404(
+        own_project(request, project_id).trained_models.select_related("job"), pk=model_id
+    )
 
 
 def annotator_with(token: str) -> Annotator | None:

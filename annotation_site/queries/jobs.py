@@ -13,12 +13,21 @@ def pending_imports(project: Project) -> QuerySet[Job]:
     return project.jobs.filter(kind=Job.Kind.IMPORT, state__in=Job.PENDING)
 
 
+def pool_is_being_prepared(project: Project) -> bool:
+    return project.jobs.filter(kind__in=[Job.Kind.IMPORT, Job.Kind.ANALYSE], state__in=Job.PENDING).exists()
+
+
+def jobs_of(project: Project, kind: Job.Kind) -> QuerySet[Job]:
+    """The latest first."""
+    return project.jobs.filter(kind=kind).order_by("-id")
+
+
 def unfinished_draw(project: Project) -> Job | None:
     return project.jobs.filter(kind=Job.Kind.DRAW).exclude(state=Job.State.DONE).first()
 
 
 def lacks_worker(project: Project, now: datetime) -> bool:
-    """A job of this project is waiting, and no worker is busy with any job of its kind."""
+    """A job of this project is waiting, and no worker is busy with any job in its queue."""
     alive = Job.objects.filter(state=Job.State.RUNNING, heard_at__gte=now - UNATTENDED)
     waiting = project.jobs.filter(state__in=Job.PENDING, heard_at__lt=now - UNATTENDED)
-    return waiting.exclude(kind__in=alive.values("kind")).exists()
+    return bool({job.queue for job in waiting.only("kind")} - {job.queue for job in alive.only("kind")})

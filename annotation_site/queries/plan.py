@@ -5,10 +5,12 @@ from dataclasses import asdict
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from annotation_site.models import Block, Project, Stage, sql
+from annotation_site.models import Block, Dictionary, Item, Job, Project, Stage, sql
 from annotation_site.queries.jobs import pending_imports, unfinished_draw
 from annotation_site.queries.pool import posts_left
+from pssa_core.adaptive.sizes import block_sizes
 from pssa_core.plan import PAPER_STAGES
+from pssa_core.readers.dictionary import builtin_dictionary
 
 
 def open_block(project: Project) -> Block | None:
@@ -16,14 +18,46 @@ def open_block(project: Project) -> Block | None:
 
 
 def block_is_being_labelled(project: Project) -> bool:
-    """Whether the open block has an open item. Its items are the newest, so the last open one tells."""
-    return sql.run(
-        """SELECT closed_at IS NULL FROM annotation_site_block WHERE id = (
-            SELECT block_id FROM annotation_site_item WHERE project_id = %s AND state = 'open'
-            ORDER BY id DESC LIMIT 1
-        )""",
-        project.pk,
-    ) == [(True,)]
+    return bool(
+        sql.run(
+            """SELECT 1 FROM annotation_site_item WHERE state = 'open' AND block_id = (
+                SELECT id FROM annotation_site_block WHERE project_id = %s AND closed_at IS NULL
+            ) LIMIT 1""",
+            project.pk,
+        )
+    )
+
+
+def block_items(project: Project) -> QuerySet[Item]:
+    return project.items.exclude(block=None)
+
+
+def sample_items(project: Project) -> QuerySet[Item]:
+    return project.items.filter(block=None)
+
+
+def sample_is_fixed(project: Project) -> bool:
+    return project.jobs.filter(kind=Job.Kind.DRAW).exists()
+
+
+def sizes_to_come(project: Project) -> list[int]:
+    """Of the blocks not drawn yet. The adaptive plan makes up for posts that were set aside."""
+    if project.budget is None:
+        return list(undrawn_stages(project).values_list("size", flat=True))
+    drawn = block_items(project).exclude(state=Item.State.SET_ASIDE).count()
+    return block_sizes(project.budget, drawn, project.block_sizes[project.blocks.count() :])
+
+
+def needs_words(project: Project) -> bool:
+    return project.budget is not None or any(stage.as_plan().needs_words for stage in undrawn_stages(project))
+
+
+def entries_of(dictionary: Dictionary | None) -> list[str]:
+    return dictionary.entries if dictionary else builtin_dictionary()
+
+
+def latest_dictionary(project: Project) -> Dictionary | None:
+    return project.dictionaries.order_by("id").last()
 
 
 def undrawn_stages(project: Project) -> QuerySet[Stage]:
@@ -50,6 +84,8 @@ def obstacle_to_running(project: Project) -> str | None:
         return None
     if not posts_left(project) and not pending_imports(project).exists():
         return _("There are no posts to draw from. Upload posts first.")
-    if not undrawn_stages(project).exists():
+    if sizes_to_come(project):
+        return None
+    if project.budget is None:
         return _("Every stage has been drawn. Add a stage to go on.")
-    return None
+    return _("All the posts that you wanted are labelled. Raise that number to go on.")

@@ -1,10 +1,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import Sum
+from django.db.models import Q, Sum
 
 from annotation_site.models import Project, Upload
 from annotation_site.queries.batches import in_batches
+from pssa_core.text import normalize
 
 
 def pool_size(project: Project) -> int:
@@ -12,7 +13,7 @@ def pool_size(project: Project) -> int:
 
 
 def posts_left(project: Project) -> int:
-    return pool_size(project) - (project.blocks.aggregate(total=Sum("size"))["total"] or 0)
+    return pool_size(project) - project.items.count()
 
 
 def pool_posts(project: Project, *fields: str) -> Iterator[list[tuple[Any, ...]]]:
@@ -21,11 +22,9 @@ def pool_posts(project: Project, *fields: str) -> Iterator[list[tuple[Any, ...]]
         yield from in_batches(upload.posts.all(), *fields)
 
 
-def undrawn_posts(project: Project, *fields: str) -> Iterator[list[tuple[Any, ...]]]:
-    drawn = set(project.items.values_list("post_id", flat=True))
-    for batch in pool_posts(project, *fields):
-        if undrawn := [row for row in batch if row[0] not in drawn]:
-            yield undrawn
+def containing(words: str, path: str = "") -> Q:
+    """Posts that hold all of the words, whatever their width or case."""
+    return Q(*((f"{path}normalized__contains", normalize(word)) for word in words.split()))
 
 
 def latest_upload(project: Project) -> Upload | None:

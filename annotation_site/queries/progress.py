@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import Count, Min, Sum
 
 from annotation_site.models import Assignment, Block, Item, Project
-from annotation_site.queries.plan import undrawn_stages
+from annotation_site.queries.plan import sizes_to_come
 from annotation_site.queries.pool import posts_left
 from pssa_core.stopping import ratio
 
@@ -46,9 +46,12 @@ class Progress:
     strata: dict[str, Share]
     domains: dict[str, Share]
     labels: dict[str, Share]
-    counts: dict[str, int]  # settled, disputed, set_aside and to_go add up to the items drawn
-    planned: int  # posts in the stages still to be drawn
-    seconds_left: float | None  # to the end of the last stage
+    counts: dict[
+        str, int
+    ]  # settled, disputed, set_aside and to_go add up to the items drawn, sample included
+    planned: int  # posts in the blocks still to be drawn
+    blocks_to_come: int
+    seconds_left: float | None  # to the end of the last block
 
 
 def progress(project: Project, now: datetime) -> Progress:
@@ -61,7 +64,7 @@ def progress(project: Project, now: datetime) -> Progress:
         items = group["items"]
         counts[_standing(group)] += items
         answers_missing += group["answers_missing"]
-        if group["rare"] is not None:
+        if group["rare"] is not None and group["block"]:
             labels.update(dict.fromkeys(group["labels"], items))
             for key, by_value in shares.items():
                 by_value[group[key]].add(items * group["rare"], items)
@@ -71,7 +74,8 @@ def progress(project: Project, now: datetime) -> Progress:
         own = shares["block"][block.pk]
         total = Share(total.positives + own.positives, total.labelled + own.labelled)
         blocks.append(BlockProgress(block, own, total))
-    planned = _posts_planned(project)
+    to_come = [] if project.state == Project.State.FINISHED else sizes_to_come(project)
+    planned = min(posts_left(project), sum(to_come))
     return Progress(
         total=total,
         blocks=blocks,
@@ -80,6 +84,7 @@ def progress(project: Project, now: datetime) -> Progress:
         labels={name: Share(labels[name], total.labelled) for name in project.label_set.names},
         counts=counts,
         planned=planned,
+        blocks_to_come=len(to_come),
         seconds_left=_seconds_for(answers_missing + planned * project.votes, project, now),
     )
 
@@ -90,12 +95,6 @@ def _standing(group: dict[str, Any]) -> str:
     if group["state"] == Item.State.SET_ASIDE:
         return "set_aside"
     return "disputed" if group["disputed"] else "settled"
-
-
-def _posts_planned(project: Project) -> int:
-    if project.state == Project.State.FINISHED:
-        return 0
-    return min(posts_left(project), undrawn_stages(project).aggregate(total=Sum("size"))["total"] or 0)
 
 
 def _seconds_for(answers: int, project: Project, now: datetime) -> float | None:

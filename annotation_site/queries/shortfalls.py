@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-
-from annotation_site.models import Block
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -19,15 +18,16 @@ class Shortfall:
         return self.wanted - self.taken
 
 
-def shortfalls(block: Block) -> list[Shortfall]:
-    return [shortfall for shortfall in _quotas(block) if shortfall.missing > 0]
+def shortfalls(block: int, strata: dict[str, Any]) -> list[Shortfall]:
+    """`strata` is as a block stores it."""
+    return [shortfall for shortfall in _quotas(block, strata) if shortfall.missing > 0]
 
 
-def _quotas(block: Block) -> Iterator[Shortfall]:
+def _quotas(block: int, strata: dict[str, Any]) -> Iterator[Shortfall]:
     yield Shortfall(
-        block.number, None, None, sum(quota["wanted"] for quota in block.strata.values()), block.size
+        block, None, None, *(sum(quota[key] for quota in strata.values()) for key in ("wanted", "taken"))
     )
-    for stratum, quota in sorted(block.strata.items()):
-        yield Shortfall(block.number, stratum, None, quota["wanted"], quota["taken"])
+    for stratum, quota in sorted(strata.items()):
+        yield Shortfall(block, stratum, None, quota["wanted"], quota["taken"])
         for domain, cell in sorted(quota["domains"].items()):
-            yield Shortfall(block.number, stratum, domain, cell["wanted"], cell["taken"])
+            yield Shortfall(block, stratum, domain, cell["wanted"], cell["taken"])

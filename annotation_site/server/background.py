@@ -12,17 +12,13 @@ from multiprocessing.process import BaseProcess
 
 from celery.exceptions import SecurityWarning
 
-from annotation_site.celery import BULK_QUEUE, LOOP_QUEUE, app
+from annotation_site.celery import QUEUES, app
 
 logger = logging.getLogger(__name__)
 
 # The solo pool is the one that works on every system, and takes no job while it is busy.
 _WORKER = ("worker", "--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat")
-_CHILDREN = [
-    (*_WORKER, f"--queues={LOOP_QUEUE}", f"--hostname={LOOP_QUEUE}@%h"),
-    (*_WORKER, f"--queues={BULK_QUEUE}", f"--hostname={BULK_QUEUE}@%h"),
-    ("beat",),
-]
+_CHILDREN = [*((*_WORKER, f"--queues={queue}", f"--hostname={queue}@%h") for queue in QUEUES), ("beat",)]
 _CHECK_SECONDS = 2
 
 

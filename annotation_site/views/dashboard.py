@@ -2,12 +2,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 
-from annotation_site.models import Project
+from annotation_site.models import Job, Project
 from annotation_site.queries import progress as figures
 from annotation_site.queries import queue
 from annotation_site.queries.access import own_project
-from annotation_site.queries.jobs import pending_imports, unfinished_draw
-from annotation_site.queries.plan import obstacle_to_running, undrawn_stages
+from annotation_site.queries.jobs import jobs_of, pending_imports, unfinished_draw
+from annotation_site.queries.outlook import outlook
+from annotation_site.queries.plan import obstacle_to_running
 from annotation_site.queries.pool import pool_size, posts_left
 from annotation_site.queries.problems import problems
 from annotation_site.queries.shortfalls import shortfalls
@@ -25,18 +26,23 @@ def dashboard(request: HttpRequest, project_id: int) -> HttpResponse:
         "obstacle": project.state != Project.State.RUNNING and obstacle_to_running(project),
     }
     if project.state == Project.State.DRAFT:
+        context["previewed"] = jobs_of(project, Job.Kind.PREVIEW).filter(state=Job.State.DONE).exists()
         return render(request, "projects/checklist.html", context)
 
     progress = figures.progress(project, now)
-    to_come = 0 if project.state == Project.State.FINISHED else undrawn_stages(project).count()
     context |= {
         "progress": progress,
-        "chart": ratio_chart(progress.blocks, to_come, project.target_ratio),
+        "outlook": outlook(project, progress),
+        "chart": ratio_chart(progress.blocks, progress.blocks_to_come, project.target_ratio),
         # Pairs, because in a template a label or domain named "items" would hide dict.items.
         "domain_shares": list(progress.domains.items()),
         "label_shares": list(progress.labels.items()),
-        "rare_labels": [label.name for label in project.label_set.labels if label.rare],
-        "shortfalls": [shortfall for row in progress.blocks for shortfall in shortfalls(row.block)],
+        "rare_labels": project.label_set.rare,
+        "shortfalls": [
+            shortfall
+            for row in progress.blocks
+            for shortfall in shortfalls(row.block.number, row.block.strata)
+        ],
         "draw": unfinished_draw(project),
         "posts_left": posts_left(project),
         "working": queue.working(project, now),

@@ -5,6 +5,7 @@ import math
 from django import template
 from django.utils.translation import gettext as _
 
+from annotation_site.models.project import FILTERS
 from pssa_core.sampling import Stratum
 from pssa_core.text import DropReason
 
@@ -14,6 +15,11 @@ register = template.Library()
 @register.filter
 def percent(share: float | None) -> str:
     return "–" if share is None else f"{share:.1%}"
+
+
+@register.filter
+def decimal(value: object) -> str:
+    return f"{value:.3f}" if isinstance(value, float | int) else "–"
 
 
 @register.filter
@@ -27,7 +33,15 @@ def duration(seconds: float | None) -> str:
 
 @register.filter
 def stratum_name(stratum: Stratum) -> str:
-    return {Stratum.HIT: _("Hits"), Stratum.MISS: _("Misses")}[stratum]
+    return {Stratum.HIT: _("Hits"), Stratum.MISS: _("Misses"), Stratum.UNSURE: _("Borderline")}[stratum]
+
+
+@register.filter
+def filter_name(name: str) -> str:
+    """Of a prefilter, or of the stage with that number."""
+    if name.isdigit():
+        return _("Stage %(number)s") % {"number": name}
+    return str(FILTERS.get(name, _("Seed words")))
 
 
 @register.filter

@@ -6,8 +6,10 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from annotation_site.models import Project, Stage
-from annotation_site.models.project import MAX_BLOCK_SIZE, PARTS_OF_SPEECH
+from annotation_site.models import Project, Stage, TrainedModel
+from annotation_site.models.project import FILTERS, MAX_BLOCK_SIZE, PARTS_OF_SPEECH
+from annotation_site.queries.plan import sample_is_fixed
+from pssa_core.patterns import typed_patterns
 from pssa_core.plan import PAPER_BUDGET
 
 
@@ -15,24 +17,77 @@ def _lines(rows: int) -> forms.Textarea:
     return forms.Textarea({"rows": rows})
 
 
+class PatternsField(forms.CharField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(required=False, widget=_lines(3), **options)
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        return typed_patterns(super().clean(value))
+
+
 class NewProjectForm(forms.ModelForm):
     budget = forms.IntegerField(
-        label=_("Posts to label, at most"),
+        label=_("Labelled posts wanted"),
         initial=PAPER_BUDGET,
         min_value=1,
         max_value=MAX_BLOCK_SIZE,
-        help_text=_("They are labelled in three blocks. The project ends early if it finds enough opinions."),
+        help_text=_(
+            "A random evaluation sample is labelled as well: a tenth more, "
+            "or up to a quarter in a small project."
+        ),
+    )
+    template = forms.ChoiceField(
+        label=_("Plan"),
+        choices={
+            "adaptive": _("Adaptive: learns from each block"),
+            "paper": _("The paper's: three dictionary stages"),
+        },
     )
 
     class Meta:
         model = Project
-        fields = ["name", "votes", "target_ratio"]
+        fields = ["name", "votes", "target_ratio", "evaluation_size"]
+
+    def __init__(self, data: Any) -> None:
+        super().__init__(data, initial={"evaluation_size": None})
+        self.fields["evaluation_size"].required = False
+        self.fields["evaluation_size"].widget.attrs["placeholder"] = _("Automatic")
+
+
+class PlanForm(forms.ModelForm):
+    seed_words = PatternsField(
+        label=_("Seed words"),
+        help_text=_(
+            "Optional. Words or patterns, one a line, that the posts you want are likely to hold, "
+            "such as 改善 or 〜てほしい."
+        ),
+    )
+
+    class Meta:
+        model = Project
+        fields = ["budget", "target_ratio", "seed_words", "evaluation_size"]
+
+    def __init__(self, data: Any, project: Project) -> None:
+        super().__init__(data, instance=project)
+        self.fields["budget"].required = True
+        self.fields["evaluation_size"].disabled = sample_is_fixed(project)
+        if project.budget is None:
+            del self.fields["budget"], self.fields["seed_words"]
+
+
+class TrainingForm(forms.ModelForm):
+    class Meta:
+        model = TrainedModel
+        fields = ["kind", "form"]
 
 
 class SettingsForm(forms.ModelForm):
     class Meta:
         model = Project
-        fields = ["name", "votes", "guideline", "target_ratio", "domains_by", "seed"]
+        fields = ["name", "votes", "guideline", "domains_by", "seed"]
         widgets = {"guideline": _lines(5)}
 
 
@@ -70,6 +125,15 @@ def kept_rows(formset: "forms.BaseFormSet[Any]") -> list[dict[str, Any]]:
 
 
 class StageForm(forms.ModelForm):
+    filters = forms.MultipleChoiceField(
+        label=_("Prefilters"), choices=FILTERS, required=False, widget=forms.CheckboxSelectMultiple
+    )
+    patterns = PatternsField(
+        label=_("Your own patterns"),
+        help_text=_(
+            "One a line, like 〜てほしい, ほう|方 が いい or [形容詞] ので. Words also match when inflected."
+        ),
+    )
     parts_of_speech = forms.MultipleChoiceField(
         label=_("Parts of speech"),
         choices=PARTS_OF_SPEECH,
@@ -82,6 +146,9 @@ class StageForm(forms.ModelForm):
         model = Stage
         fields = [
             "size",
+            "filters",
+            "patterns",
+            "combine",
             "dictionary",
             "matching",
             "parts_of_speech",

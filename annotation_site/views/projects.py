@@ -9,7 +9,6 @@ from annotation_site.actions.projects import create_project
 from annotation_site.queries.access import manager_of, own_project, own_projects
 from annotation_site.views.forms import NewProjectForm
 from annotation_site.views.refusals import refusal_as_message
-from pssa_core.plan import paper_sizes
 
 
 def projects(request: HttpRequest) -> HttpResponse:
@@ -19,10 +18,8 @@ def projects(request: HttpRequest) -> HttpResponse:
 def new_project(request: HttpRequest) -> HttpResponse:
     form = NewProjectForm(request.POST or None)
     if form.is_valid():
-        settings = dict(form.cleaned_data)
-        project = create_project(
-            manager_of(request), block_sizes=paper_sizes(settings.pop("budget")), **settings
-        )
+        given = {name: value for name, value in form.cleaned_data.items() if value is not None}
+        project = create_project(manager_of(request), **given)
         return redirect("dashboard", project.pk)
     return render(request, "projects/new.html", {"form": form})
 

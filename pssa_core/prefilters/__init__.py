@@ -1,7 +1,7 @@
 """A prefilter takes normalised texts and scores each from 0 to 1. A half or more is a hit."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,19 @@ from numpy.typing import NDArray
 
 class Prefilter(Protocol):
     def scores(self, texts: Sequence[str]) -> NDArray[np.float64]: ...
+
+
+class Match(NamedTuple):
+    text: int  # its position among the texts
+    entry: str  # the dictionary entry or the pattern
+    start: int  # in characters
+    end: int
+
+
+class RuleFilter(Prefilter, Protocol):
+    """A prefilter that can point at its reasons."""
+
+    def matches(self, texts: Sequence[str]) -> list[Match]: ...
 
 
 def hits(prefilter: Prefilter, texts: Sequence[str]) -> NDArray[np.bool_]:

@@ -3,15 +3,16 @@
 import csv
 from collections.abc import Iterator
 from itertools import chain, islice
+from typing import IO
 
 from pssa_core.errors import InputError, gettext_noop
-from pssa_core.readers.columns import Columns, RawPost, raw_post
+from pssa_core.readers.columns import LINES_BEFORE_HEADER, Columns, Row, raw_post
+from pssa_core.readers.lines import read_lines
 
-_LINES_BEFORE_HEADER = 20
 
-
-def read_delimited(lines: Iterator[str], columns: Columns) -> Iterator[RawPost]:
-    head = list(islice(lines, _LINES_BEFORE_HEADER))
+def read_delimited(file: IO[bytes], columns: Columns) -> Iterator[Row]:
+    lines = read_lines(file)
+    head = list(islice(lines, LINES_BEFORE_HEADER))
     if not "".join(head).strip():
         return
     skipped, delimiter = _find_header(head, columns)
@@ -32,22 +33,14 @@ def read_delimited(lines: Iterator[str], columns: Columns) -> Iterator[RawPost]:
                 cells=len(row),
                 columns=len(header),
             )
-        yield raw_post(line, *[row[at] if at is not None and at < len(row) else "" for at in positions])
+        post = raw_post(line, *[row[at] if at is not None and at < len(row) else "" for at in positions])
+        yield Row(post, header, row)
 
 
 def _find_header(head: list[str], columns: Columns) -> tuple[int, str]:
-    """The first line that names a text column, so that a title above it does no harm."""
-    found = []
-    for index, line in enumerate(head):
-        splits = {delimiter: _cells(line, delimiter) for delimiter in ",\t;"}
-        delimiter = max(splits, key=lambda candidate: len(splits[candidate]))
-        if columns.has_text(splits[delimiter]):
-            found.append((index, delimiter, sum(map(bool, splits[delimiter]))))
-    if not found:
-        return 0, ","
-    # A title can itself read 投稿 or ツイート; a header of several columns below it is the real one.
-    index, delimiter, _ = next((header for header in found if header[2] > 1), found[0])
-    return index, delimiter
+    delimiters = [max(",\t;", key=lambda candidate: len(_cells(line, candidate))) for line in head]
+    index = columns.header_among(list(map(_cells, head, delimiters)))
+    return index, delimiters[index]
 
 
 def _cells(line: str, delimiter: str) -> list[str]:

@@ -6,9 +6,10 @@ import pytest
 from pssa_core.domains import KeywordDomains
 from pssa_core.errors import InputError
 from pssa_core.morphology import Analyzer
-from pssa_core.plan import PAPER_STAGES, Matching
+from pssa_core.plan import PAPER_STAGES, Matching, Stage
 from pssa_core.prefilters import hits
 from pssa_core.prefilters.dictionary import DictionaryFilter
+from pssa_core.prefilters.stage import StageFilter
 from pssa_core.readers.dictionary import builtin_dictionary
 from pssa_core.text import normalize
 from tests.support.posts import demo_labels
@@ -43,7 +44,7 @@ def test_the_papers_stages_narrow_the_dictionary():
 
 def test_minimum_length_is_inclusive():
     texts = ["高い".ljust(length, "0") for length in (70, 71)]
-    assert hits(DictionaryFilter(["高い"], min_length=71), texts).tolist() == [False, True]
+    assert hits(StageFilter(Stage(1, 1, 0, min_length=71), ["高い"]), texts).tolist() == [False, True]
 
 
 @pytest.mark.parametrize("matching", Matching)

@@ -18,7 +18,7 @@ def production(tmp_path, postgres):
         Site(tmp_path, DATABASE_URL=new_database(postgres), REDIS_URL=redis) as site,
     ):
         site.serve("--no-workers")
-        for queue in ("loop", "bulk"):
+        for queue in ("loop", "bulk", "models"):
             site.spawn("celery", "-A", "annotation_site", "worker", "--queues", queue, "--concurrency", "2")
         site.spawn("celery", "-A", "annotation_site", "beat")
         yield site

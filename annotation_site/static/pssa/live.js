@@ -19,6 +19,7 @@ export async function refresh() {
 
 // Only what changed is replaced, so that focus, scrolling and a click in progress survive.
 function replace(old, next) {
+  if (old.matches("details") && next.matches("details")) next.open = old.open;
   const ownText = (element) => [...element.childNodes].map((node) => node.nodeValue ?? node.nodeName).join();
   const same = old.cloneNode().isEqualNode(next.cloneNode()) && ownText(old) === ownText(next);
   if (!same) return old.replaceWith(next);
@@ -31,7 +32,7 @@ function replace(old, next) {
 
 export function keepFresh() {
   setTimeout(async () => {
-    if (!document.hidden) await refresh();
+    if (!document.hidden && document.querySelector("[data-refresh]")) await refresh();
     keepFresh();
   }, INTERVAL);
 }

@@ -1,7 +1,7 @@
 import { keepFresh, refresh } from "./live.js";
 import { sendWithProgress } from "./upload.js";
 
-if (document.querySelector("[data-refresh]")) keepFresh();
+keepFresh();
 
 const upload = document.getElementById("upload");
 if (upload) sendWithProgress(upload, refresh);

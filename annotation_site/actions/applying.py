@@ -1,0 +1,47 @@
+"""The job that runs a model over the whole pool, and keeps the opinions that it finds."""
+
+from itertools import islice
+
+import numpy as np
+from django.db import transaction
+from django.utils.timezone import localdate
+
+from annotation_site.actions import jobs
+from annotation_site.actions.analysing import stored_pool
+from annotation_site.actions.scoring import model_for
+from annotation_site.models import Finding, Job, Post
+from annotation_site.models.sql import BATCH_SIZE, delete_batch, insert
+from pssa_core.errors import InputError
+
+_COLUMNS = ("job_id", "post_id", "score", "labels", "domain", "day")
+
+
+def run_applying(job: Job) -> None:
+    model, stored = model_for(job), stored_pool(job)
+    jobs.delete_rows(job, Finding, "job_id", job.pk)  # of an attempt that was cut off
+    done = found = 0
+    for corpus in stored.pool.corpora:
+        table = model.score_table(corpus)
+        positives = iter(np.flatnonzero(table[:, 0] >= 0.5).tolist())
+        while batch := {int(stored.post_ids[done + at]): at for at in islice(positives, BATCH_SIZE)}:
+            rows = []
+            for post, date in (
+                Post.objects.filter(pk__in=batch).order_by("id").values_list("id", "created_at")
+            ):
+                score, _, labels, _ = model.prediction(table[batch[post]].tolist())
+                domain, day = stored.pool.domains[done + batch[post]], date and localdate(date).isoformat()
+                rows.append((job.pk, post, score, f",{','.join(labels)},", domain, day))
+            with transaction.atomic():
+                jobs.report(job, progress=0.99 * (done + len(corpus)) / len(stored.pool))
+                insert(Finding, _COLUMNS, rows)
+            found += len(rows)
+        done += len(corpus)
+    jobs.finish(job, {"posts": done, "found": found})
+    for earlier in job.project.jobs.filter(kind=Job.Kind.APPLY, pk__lt=job.pk):
+        while delete_batch(Finding, "job_id", earlier.pk):
+            pass
+
+
+def fail_applying(job: Job, error: InputError) -> None:
+    jobs.delete_rows(job, Finding, "job_id", job.pk)
+    jobs.fail(job, error)

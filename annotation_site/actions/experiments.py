@@ -1,0 +1,32 @@
+"""The job that runs the paper's experiments on a project's labels."""
+
+import io
+
+from django.utils import translation
+
+from annotation_site.actions import jobs
+from annotation_site.actions.analysing import site_analyzer
+from annotation_site.models import Job
+from annotation_site.queries.examples import examples
+from annotation_site.queries.plan import block_items, entries_of, latest_dictionary, sample_items
+from annotation_site.reports import experiment_report
+from pssa_core.experiments.study import Study
+
+
+def run_experiment(job: Job) -> None:
+    project = job.project
+    known, sample = examples(block_items(project)), examples(sample_items(project))
+    domains = dict(project.items.values_list("id", "domain"))
+    study = Study(
+        list(known.values()),
+        [domains[item] for item in known],
+        project.label_set.rare,
+        entries_of(latest_dictionary(project)),
+        sample=list(sample.values()),
+        analyzer=site_analyzer(),
+        first_seed=project.seed,
+    )
+    results = study.run(lambda done: jobs.report(job, progress=0.99 * done))
+    with translation.override(job.parameters["language"]):
+        report = experiment_report(project.name, results)
+    jobs.finish_with_file(job, {"name": f"pssa-{project.pk}-experiments.html"}, io.BytesIO(report.encode()))

@@ -1,0 +1,32 @@
+"""Use a project's trained model."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from django.core.files.storage import default_storage
+
+from annotation_site.actions.analysing import site_analyzer
+from annotation_site.actions.refusals import as_refusal
+from annotation_site.actions.requests import require_ready
+from annotation_site.models import Job, TrainedModel
+from pssa_core.errors import InputError, gettext_noop
+from pssa_core.learning.model import Model, Prediction, load_model
+
+
+def model_for(job: Job) -> Model:
+    trained = TrainedModel.objects.filter(pk=job.parameters["model"]).first()
+    if trained is None:
+        raise InputError(gettext_noop("The model has been deleted."))
+    return _load(trained.job.output.name)
+
+
+def score_texts(trained: TrainedModel, texts: Sequence[str]) -> list[Prediction]:
+    require_ready(trained)
+    with as_refusal():
+        return list(_load(trained.job.output.name).predict(texts))
+
+
+@lru_cache(maxsize=2)
+def _load(name: str) -> Model:
+    with default_storage.open(name) as file:
+        return load_model(file, site_analyzer())

@@ -1,0 +1,51 @@
+"""The job that trains a model on a project's labels, and tests it."""
+
+from dataclasses import asdict
+from functools import partial
+from tempfile import TemporaryFile
+from typing import Any
+
+from annotation_site.actions import jobs
+from annotation_site.actions.analysing import stored_pool
+from annotation_site.models import Job, Project
+from annotation_site.queries.examples import examples
+from annotation_site.queries.plan import block_items, sample_items
+from pssa_core.learning.evaluation import evaluate
+from pssa_core.learning.examples import Example
+from pssa_core.learning.forms import Form, Kind
+from pssa_core.learning.model import Model, train_model
+from pssa_core.learning.training import Task
+from pssa_core.pool import Pool
+
+
+def learned_filter(project: Project, pool: Pool) -> Model | None:
+    task = _task(project, pool, examples(block_items(project)))
+    return train_model(task) if task.can_be_learned() else None
+
+
+def run_training(job: Job) -> None:
+    project, wanted = job.project, job.trained_model
+    known, sample = examples(block_items(project)), examples(sample_items(project))
+    task = _task(project, stored_pool(job, with_words=wanted.kind == Kind.FAST).pool, known)
+    train = partial(train_model, kind=Kind(wanted.kind), form=Form(wanted.form))
+    model = train(task)
+    evaluation = evaluate(
+        model, task, list(sample.values()), train, report=lambda done: jobs.report(job, progress=0.9 * done)
+    )
+    result: dict[str, Any] = {
+        "name": f"pssa-{project.pk}-{wanted.kind}-{wanted.pk}.npz",
+        "record": model.record,
+        "evaluation": evaluation and asdict(evaluation),
+    }
+    if evaluation:
+        tested = list(sample or known)
+        for mistake in result["evaluation"]["mistakes"]:
+            mistake["item"] = tested[mistake.pop("example")]
+    with TemporaryFile() as file:
+        model.save(file)
+        jobs.finish_with_file(job, result, file)
+
+
+def _task(project: Project, pool: Pool, known: dict[int, Example]) -> Task:
+    unseen = set(sample_items(project).values_list("post__normalized", flat=True))
+    return Task(list(known.values()), project.label_set.rare, project.seed, pool, unseen, pool.analyzer)

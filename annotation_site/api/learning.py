@@ -1,0 +1,114 @@
+"""Previews, models, the opinions that they find, and experiments."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django.core.paginator import Paginator
+from rest_framework import serializers
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation_site.actions import requests
+from annotation_site.actions.scoring import score_texts
+from annotation_site.api.serializers import ImportSerializer, JobSerializer, columns_of, validated
+from annotation_site.models import Job, TrainedModel
+from annotation_site.queries import findings
+from annotation_site.queries.access import own_model, own_project
+from pssa_core.readers.columns import MAX_TEXT_LENGTH
+
+MOST_TEXTS = 1000
+PAGE_SIZE = 100
+
+
+class TrainedModelSerializer(serializers.ModelSerializer[TrainedModel]):
+    class Meta:
+        model = TrainedModel
+        fields = ["id", "kind", "form", "job"]
+        read_only_fields = ["job"]
+
+
+class Text(serializers.CharField):
+    """Scraped text can hold anything, and one odd character must not refuse the rest."""
+
+    def __init__(self) -> None:
+        super().__init__(allow_blank=True, trim_whitespace=False, max_length=MAX_TEXT_LENGTH)
+        self.validators = self.validators[:1]
+
+
+class TextsSerializer(serializers.Serializer[Any]):
+    texts = serializers.ListField(child=Text(), max_length=MOST_TEXTS)
+
+
+@api_view(["POST"])
+def preview(request: Request, project_id: int) -> Response:
+    return _accepted(requests.request_preview(own_project(request, project_id)))
+
+
+@api_view(["GET", "POST"])
+def models(request: Request, project_id: int) -> Response:
+    project = own_project(request, project_id)
+    if request.method == "POST":
+        trained = requests.request_training(project, **validated(TrainedModelSerializer, request))
+        return Response(_described(trained), status=202)
+    return Response(list(map(_described, project.trained_models.select_related("job"))))
+
+
+@api_view(["GET", "DELETE"])
+def model(request: Request, project_id: int, model_id: int) -> Response:
+    trained = own_model(request, project_id, model_id)
+    if request.method == "DELETE":
+        requests.remove_job(trained.job)
+        return Response(status=204)
+    return Response(_described(trained))
+
+
+@api_view(["POST"])
+def apply(request: Request, project_id: int, model_id: int) -> Response:
+    return _accepted(requests.request_applying(own_model(request, project_id, model_id)))
+
+
+@api_view(["POST"])
+def score(request: Request, project_id: int, model_id: int) -> Response:
+    trained = own_model(request, project_id, model_id)
+    predictions = score_texts(trained, validated(TextsSerializer, request)["texts"])
+    return Response({"results": [prediction._asdict() for prediction in predictions]})
+
+
+@api_view(["POST"])
+def label_file(request: Request, project_id: int, model_id: int) -> Response:
+    trained = own_model(request, project_id, model_id)
+    data = validated(ImportSerializer, request)
+    return _accepted(requests.request_file_labelling(trained, data["file"], columns_of(data)))
+
+
+@api_view(["GET"])
+def opinions(request: Request, project_id: int) -> Response:
+    found = findings.Search(request.query_params).findings(own_project(request, project_id))
+    page = Paginator(found.values_list(*findings.FIELDS), PAGE_SIZE).get_page(
+        request.query_params.get("page")
+    )
+    return Response(
+        {
+            "count": page.paginator.count,
+            "page": page.number,
+            "pages": page.paginator.num_pages,
+            "results": [dict(zip(findings.COLUMNS, findings.finding_row(row), strict=True)) for row in page],
+            "volume": asdict(findings.volume(found)),
+        }
+    )
+
+
+@api_view(["POST"])
+def experiments(request: Request, project_id: int) -> Response:
+    return _accepted(requests.request_experiment(own_project(request, project_id)))
+
+
+def _accepted(job: Job) -> Response:
+    return Response({"job": job.pk}, status=202)
+
+
+def _described(trained: TrainedModel) -> dict[str, Any]:
+    job = JobSerializer(trained.job).data
+    state = {name: job[name] for name in ("state", "progress", "error")}
+    return {**TrainedModelSerializer(trained).data, **state, **(job["result"] or {})}

@@ -1,0 +1,132 @@
+"""What the commands on files share. They use no database."""
+
+import os
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO, Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
+from django.utils import translation
+
+from pssa_core.errors import InputError
+from pssa_core.learning.examples import Example
+from pssa_core.morphology import Analyzer
+from pssa_core.readers import Columns
+from pssa_core.readers.dictionary import builtin_dictionary, read_dictionary
+from pssa_core.readers.labelled import LabelledPost, known_labels, read_labelled, split_labels
+from pssa_core.sampling import Stratum
+from pssa_core.text import normalize
+
+
+def whole_number(least: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if not least <= int(text) < 2**31:
+            raise ArgumentTypeError(f"must be from {least} to {2**31 - 1}")
+        return int(text)
+
+    return number
+
+
+class FileCommand(BaseCommand):
+    requires_system_checks = []
+    suppressed_base_arguments = {
+        "--settings",
+        "--pythonpath",
+        "--no-color",
+        "--force-color",
+        "--verbosity",
+        "--version",
+    }
+
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> Any:
+        parser = super().create_parser(prog_name, subcommand, **kwargs)
+        parser.add_argument("--text-column", default="", metavar="NAME", help="if it has an unusual name")
+        parser.add_argument("--out", type=Path, required=True)
+        return parser
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        self.columns, self.analyzer = Columns(options["text_column"]), Analyzer(settings.MECAB_DICTIONARY)
+        try:
+            with translation.override("en"), _replacing(options) as out:
+                self.run(out, options)
+        except InputError as error:
+            raise CommandError(error) from error
+        except OSError as error:
+            raise CommandError(f"{error.filename or options['out']}: {error.strerror}") from error
+
+    def run(self, out: IO[bytes], options: dict[str, Any]) -> None:
+        raise NotImplementedError
+
+    def labelled(self, path: Path, target: str) -> tuple[list[LabelledPost], list[str]]:
+        """The file's rows, and the labels of the rare class."""
+        with reading(path) as file:
+            rows = list(read_labelled(file, path.name, self.columns))
+            if not rows:
+                raise CommandError(f"{path}: The file has no posts.")
+            present = {label for row in rows for label in row.labels}
+            labels = known_labels(split_labels(target), present)
+        for label in set(labels) - present:
+            self.stderr.write(f"No row has the label “{label}”.")
+        return rows, labels
+
+
+def add_target(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--target", required=True, metavar="LABELS", help="the rare class's labels, with commas"
+    )
+    parser.add_argument("--seed", type=whole_number(0), default=0)
+
+
+def add_dictionary(parser: ArgumentParser) -> None:
+    parser.add_argument("--dictionary", type=Path, metavar="FILE", help="the built-in one if left out")
+
+
+def dictionary_at(path: Path | None) -> list[str]:
+    if path is None:
+        return builtin_dictionary()
+    with reading(path) as file:
+        return read_dictionary(file)
+
+
+def examples_of(rows: Sequence[LabelledPost]) -> list[Example]:
+    return [Example(normalize(row.post.text), row.labels, row.block, row.probability) for row in rows]
+
+
+def apart_from_sample(rows: Sequence[LabelledPost]) -> tuple[list[LabelledPost], list[LabelledPost]]:
+    """The blocks' rows and the evaluation sample's. A file that is all sample is simply random data."""
+    blocks = [row for row in rows if row.stratum != Stratum.EVALUATION]
+    return (
+        (blocks, [row for row in rows if row.stratum == Stratum.EVALUATION]) if blocks else (list(rows), [])
+    )
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[IO[bytes]]:
+    try:
+        with path.open("rb") as file:
+            yield file
+    except InputError as error:
+        raise CommandError(f"{path}: {error}") from error
+
+
+@contextmanager
+def _replacing(options: dict[str, Any]) -> Iterator[IO[bytes]]:
+    """A run that fails leaves the old file as it was."""
+    out = options["out"]
+    inputs = [value for name, value in options.items() if isinstance(value, Path) and name != "out"]
+    if out.exists() and any(path.exists() and path.samefile(out) for path in inputs):
+        raise CommandError(f"{out} is also an input. Choose another name for --out.")
+    if out.exists() and not out.is_file():  # such as /dev/stdout
+        with out.open("wb") as file:
+            yield file
+        return
+    out = Path(os.path.realpath(out))
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=out.parent) as folder:
+        with Path(folder, out.name).open("wb") as file:
+            yield file
+        Path(folder, out.name).replace(out)

@@ -1,0 +1,56 @@
+"""Trained models, and the opinions that one found in the pool."""
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from annotation_site.models.job import Job
+from annotation_site.models.pool import Post
+from annotation_site.models.project import Project
+from pssa_core.learning.forms import Form, Kind
+
+KINDS = {Kind.FAST.value: _("Fast (recommended)"), Kind.PAPER.value: _("The paper's SVM")}
+FORMS = {
+    Form.COST_SENSITIVE.value: _("Cost-sensitive"),
+    Form.UNDER_SAMPLED.value: _("Under-sampled"),
+    Form.NORMAL.value: _("Normal"),
+}
+
+
+class TrainedModel(models.Model):
+    """Its job's `output` is the model's file, and its `result` holds the `record` and the `evaluation`."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="trained_models")
+    job = models.OneToOneField(Job, models.CASCADE, related_name="trained_model")
+    kind = models.CharField(_("Model"), max_length=20, choices=KINDS, default=Kind.FAST.value)
+    form = models.CharField(
+        _("Form of the SVM"), max_length=20, choices=FORMS, default=Form.COST_SENSITIVE.value
+    )
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        form = f" · {self.get_form_display()}" if self.kind == Kind.PAPER else ""
+        return f"#{self.pk} {self.get_kind_display()}{form}"
+
+
+class Finding(models.Model):
+    """A post that a model called an opinion. Those of a job count once the job is done."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="findings", db_index=False)
+    post = models.ForeignKey(Post, models.CASCADE, related_name="+")
+    score = models.FloatField()
+    labels = models.TextField()  # with a comma before and after each, so that one can be searched for
+    domain = models.CharField(max_length=200, blank=True)
+    day = models.DateField(null=True)  # in Japan
+
+    class Meta:
+        indexes = [models.Index(fields=["job", "-score", "id"], name="findings_by_score")]
+
+    @property
+    def label_names(self) -> list[str]:
+        return label_names(self.labels)
+
+
+def label_names(stored: str) -> list[str]:
+    return [name for name in stored.split(",") if name]

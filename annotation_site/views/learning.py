@@ -1,0 +1,102 @@
+"""Train a model, read its evaluation, and put it to work."""
+
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from annotation_site.actions import requests
+from annotation_site.models import Job, Project
+from annotation_site.queries.access import own_model, own_project
+from annotation_site.queries.examples import labelled
+from annotation_site.queries.jobs import jobs_of, lacks_worker
+from annotation_site.queries.plan import block_items
+from annotation_site.views.forms import TrainingForm
+from annotation_site.views.plots import line_plot
+from annotation_site.views.refusals import refusal_as_message
+from pssa_core.table_labelling import TABLE_ENDINGS
+
+
+def models(request: HttpRequest, project_id: int) -> HttpResponse:
+    project, form = own_project(request, project_id), TrainingForm(request.POST or None)
+    if form.is_valid():
+        with refusal_as_message(request):
+            return redirect("model", project.pk, requests.request_training(project, **form.cleaned_data).pk)
+    context = {
+        "project": project,
+        "form": form,
+        "labelled": labelled(block_items(project)).count(),
+        "models": project.trained_models.select_related("job"),
+        "experiments": jobs_of(project, Job.Kind.EXPERIMENT),
+        "lacks_worker": lacks_worker(project, timezone.now()),
+    }
+    return render(request, "projects/models.html", context)
+
+
+def model(request: HttpRequest, project_id: int, model_id: int) -> HttpResponse:
+    trained = own_model(request, project_id, model_id)
+    project, result = trained.project, trained.job.result or {}
+    context = {
+        "project": project,
+        "model": trained,
+        **result,
+        "files": jobs_of(project, Job.Kind.LABEL_FILE).filter(parameters__model=trained.pk),
+        "lacks_worker": lacks_worker(project, timezone.now()),
+        "accept": ",".join(TABLE_ENDINGS),
+        "max_bytes": settings.MAX_UPLOAD_BYTES,
+    }
+    if evaluation := result.get("evaluation"):
+        context |= _evaluation(project, evaluation)
+    return render(request, "projects/model.html", context)
+
+
+@require_POST
+def apply(request: HttpRequest, project_id: int, model_id: int) -> HttpResponse:
+    with refusal_as_message(request):
+        requests.request_applying(own_model(request, project_id, model_id))
+    return redirect("opinions", project_id)
+
+
+@require_POST
+def experiment(request: HttpRequest, project_id: int) -> HttpResponse:
+    with refusal_as_message(request):
+        requests.request_experiment(own_project(request, project_id))
+    return redirect("models", project_id)
+
+
+@require_POST
+def remove_job(request: HttpRequest, project_id: int, job_id: int) -> HttpResponse:
+    project = own_project(request, project_id)
+    job = get_object_or_404(project.jobs, pk=job_id)
+    with refusal_as_message(request):
+        requests.remove_job(job)
+    if trained := project.trained_models.filter(pk=job.parameters.get("model")).first():
+        return redirect("model", project_id, trained.pk)
+    return redirect("models", project_id)
+
+
+def _evaluation(project: Project, evaluation: dict[str, Any]) -> dict[str, Any]:
+    metrics, steps = evaluation["metrics"], [step for step in evaluation["learning"] if step["f1"]]
+    items = project.items.select_related("post").in_bulk([each["item"] for each in evaluation["mistakes"]])
+    mistakes = [
+        {**each, "item": items[each["item"]]} for each in evaluation["mistakes"] if each["item"] in items
+    ]
+    chosen = (
+        [(metrics["recall"][0], *metrics["precision"][:1] * 3)]
+        if metrics["recall"] and metrics["precision"]
+        else []
+    )
+    points = [(step["posts"], *step["f1"]) for step in steps]
+    return {
+        "tested": sum(metrics["confusion"].values()),
+        "tested_positives": metrics["confusion"]["tp"] + metrics["confusion"]["fn"],
+        "curve": line_plot(evaluation["curve"], chosen),
+        "learning": line_plot(
+            [point[:2] for point in points], points, widest=max([1, *(x for x, *_ in points)])
+        ),
+        "missed": [each for each in mistakes if each["positive"]],
+        "false_alarms": [each for each in mistakes if not each["positive"]],
+    }

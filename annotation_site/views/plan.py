@@ -1,0 +1,90 @@
+"""A project's plan: its numbers, stages and dictionary, and a preview of what they would draw."""
+
+from copy import copy
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from annotation_site.actions import stages as stage_actions
+from annotation_site.actions.projects import update_project
+from annotation_site.actions.requests import request_preview
+from annotation_site.actions.uploads import upload_dictionary
+from annotation_site.models import Job, Project
+from annotation_site.queries.access import own_project
+from annotation_site.queries.jobs import jobs_of
+from annotation_site.queries.plan import editable_stages, latest_dictionary, stage_to_add
+from annotation_site.queries.pool import pool_size
+from annotation_site.queries.preview import fingerprint
+from annotation_site.views.forms import PlanForm, StageForm
+from annotation_site.views.refusals import refusal_as_message
+
+
+def plan(request: HttpRequest, project_id: int) -> HttpResponse:
+    project = own_project(request, project_id)
+    form = PlanForm(request.POST or None, copy(project))
+    if form.is_valid():
+        with refusal_as_message(request):
+            update_project(project, **form.cleaned_data)
+            messages.success(request, _("The plan is saved."))
+            return _after_change(project)
+    previews = jobs_of(project, Job.Kind.PREVIEW)
+    done = previews.filter(state=Job.State.DONE).first()
+    preview = done.result if done else None
+    context = {
+        "project": project,
+        "form": form,
+        "stages": project.stages.select_related("dictionary").defer("dictionary__entries"),
+        "editable": set(editable_stages(project)),
+        "dictionary": latest_dictionary(project),
+        "pool": pool_size(project),
+        "job": previews.first(),
+        "preview": preview,
+        "outdated": preview and preview["fingerprint"] != fingerprint(project),
+    }
+    return render(request, "projects/plan.html", context)
+
+
+@require_POST
+def preview(request: HttpRequest, project_id: int) -> HttpResponse:
+    request_preview(own_project(request, project_id))
+    return redirect(reverse("plan", args=[project_id], fragment="preview"))
+
+
+def stage(request: HttpRequest, project_id: int, stage_id: int | None = None) -> HttpResponse:
+    project = own_project(request, project_id)
+    stage = get_object_or_404(project.stages, pk=stage_id) if stage_id else stage_to_add(project)
+    form = StageForm(request.POST or None, stage)
+    with refusal_as_message(request):
+        if stage_id and "delete" in request.POST:
+            stage_actions.delete_stage(stage)
+            return _after_change(project)
+        if form.is_valid() and stage_id:
+            stage_actions.update_stage(stage, **form.cleaned_data)
+            return _after_change(project)
+        if form.is_valid():
+            stage_actions.add_stage(project, **form.cleaned_data)
+            messages.success(request, _("The stage is added."))
+            return _after_change(project)
+    return render(request, "projects/stage.html", {"project": project, "form": form, "is_new": not stage_id})
+
+
+@require_POST
+def dictionary(request: HttpRequest, project_id: int) -> HttpResponse:
+    project = own_project(request, project_id)
+    with refusal_as_message(request):
+        for file in request.FILES.getlist("file"):
+            count = len(upload_dictionary(project, file).entries)
+            message = _("%(count)s entries were read. The blocks not drawn yet will use this dictionary.")
+            messages.success(request, message % {"count": f"{count:,}"})
+    return _after_change(project)
+
+
+def _after_change(project: Project) -> HttpResponse:
+    """A finished project is changed in order to go on, and that button is on the dashboard."""
+    if project.state == Project.State.DRAFT and pool_size(project):
+        request_preview(project)
+    return redirect("dashboard" if project.end_reason else "plan", project.pk)

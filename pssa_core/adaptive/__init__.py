@@ -1,0 +1,1 @@
+"""The adaptive plan: a prefilter that learns from each block."""

@@ -1,0 +1,71 @@
+"""Normalised texts, with what has been worked out about them, so that MeCab reads each text once."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import IO, Any, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pssa_core.morphology import END, Analyzer, Morpheme, Words
+
+# A pool is a list of corpora of at most this size, which bounds the memory that any step takes.
+CORPUS_SIZE = 10_000
+
+
+class Corpus(Sequence[str]):
+    def __init__(self, texts: Iterable[str], analyzer: Analyzer | None = None) -> None:
+        self.texts = list(texts)
+        self._analyzer = analyzer or Analyzer()
+        self._notes: dict[str, NDArray[Any]] = {}
+
+    @classmethod
+    def of(cls, texts: Sequence[str], analyzer: Analyzer | None = None) -> "Corpus":
+        return texts if isinstance(texts, Corpus) else cls(texts, analyzer)
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.texts)
+
+    @overload
+    def __getitem__(self, index: int) -> str: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[str]: ...
+    def __getitem__(self, index: int | slice) -> str | list[str]:
+        return self.texts[index]
+
+    @cached_property
+    def words(self) -> Words:
+        return self._analyzer.words(self.texts)
+
+    def note(self, name: str, work_out: Callable[["Corpus"], NDArray[Any]]) -> NDArray[Any]:
+        """An array that is worked out once, and saved with the corpus."""
+        if name not in self._notes:
+            self._notes[name] = work_out(self)
+        return self._notes[name]
+
+    def save(self, file: IO[bytes]) -> None:
+        strings = json.dumps([self.texts, self.words.vocabulary[1:]], ensure_ascii=False).encode()
+        arrays: dict[str, Any] = {
+            "strings": np.frombuffer(strings, np.uint8),
+            "ids": self.words.ids,
+            **self._notes,
+        }
+        np.savez(file, allow_pickle=False, **arrays)
+
+    @classmethod
+    def load(cls, file: IO[bytes]) -> "Corpus":
+        arrays = dict(np.load(file))
+        texts, vocabulary = json.loads(arrays.pop("strings").tobytes())
+        corpus = cls(texts)
+        corpus.words = Words([END, *map(Morpheme._make, vocabulary)], arrays.pop("ids"))
+        corpus._notes = arrays
+        return corpus
+
+
+def in_corpora(texts: Sequence[str], analyzer: Analyzer | None = None) -> list[Corpus]:
+    analyzer = analyzer or Analyzer()
+    return [Corpus(texts[at : at + CORPUS_SIZE], analyzer) for at in range(0, len(texts), CORPUS_SIZE)]

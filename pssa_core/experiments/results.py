@@ -1,0 +1,139 @@
+"""What the experiments measured, and whether that bears the paper out."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import stdtrit
+
+from pssa_core.errors import gettext_noop
+
+
+class Cell(NamedTuple):
+    """A row of one experiment's table."""
+
+    experiment: str  # 1, 2-1, 2-2, 3-1 or 3-2
+    arm: str  # random, paper, adaptive, drawn, k-means, hits or unfiltered
+    part: str  # the stage, the filter, k, or "half" or "all" of the budget
+    form: str = ""  # of the paper's model, or "fast"
+
+
+class Measurement(NamedTuple):
+    cell: Cell
+    seed: int
+    figures: dict[str, float]  # no model's where the posts were too few to train on
+
+
+@dataclass(frozen=True)
+class Summary:
+    cell: Cell
+    seeds: int  # that gave its last figure
+    mean: dict[str, float]
+    deviation: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One of the paper's findings, as a difference that it found to be positive."""
+
+    claim: str
+    difference: float | None
+    margin: float | None  # half of the 95% interval over the seeds
+
+    @property
+    def verdict(self) -> str:
+        if self.difference is None:
+            return "untested"
+        if self.margin is None or abs(self.difference) <= self.margin:
+            return "unclear"
+        return "holds" if self.difference > 0 else "reversed"
+
+
+@dataclass(frozen=True)
+class Results:
+    measurements: list[Measurement]
+    setting: dict[str, object]
+
+    def summaries(self, experiment: str) -> Iterator[Summary]:
+        values: dict[Cell, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+        for cell, _, figures in self.measurements:
+            for name, value in figures.items() if cell.experiment == experiment else ():
+                values[cell][name].append(value)
+        for cell, lists in values.items():
+            mean = {name: float(np.mean(own)) for name, own in lists.items()}
+            deviation = {name: float(np.std(own, ddof=len(own) > 1)) for name, own in lists.items()}
+            yield Summary(cell, min(map(len, lists.values())), mean, deviation)
+
+    def findings(self) -> list[Finding]:
+        return [self._compare(*claim) for claim in _CLAIMS]
+
+    def _compare(self, claim: str, figure: str, better: Sequence[str], worse: Sequence[str]) -> Finding:
+        """Paired by seed, since a seed's arms share their test posts."""
+        first, second = self._by_seed(figure, better), self._by_seed(figure, worse)
+        differences = [first[seed] - second[seed] for seed in first if seed in second]
+        if len(differences) < 2:
+            return Finding(claim, next(iter(differences), None), None)
+        error = np.std(differences, ddof=1) / np.sqrt(len(differences))
+        return Finding(
+            claim, float(np.mean(differences)), float(stdtrit(len(differences) - 1, 0.975) * error)
+        )
+
+    def _by_seed(self, figure: str, start: Sequence[str]) -> dict[int, float]:
+        """The mean over the cells that start so, without the `fast` model, which the paper did not have."""
+        values = defaultdict(list)
+        for cell, seed, figures in self.measurements:
+            if cell[: len(start)] == start and figure in figures and cell.form != "fast":
+                values[seed].append(figures[figure])
+        return {seed: float(np.mean(own)) for seed, own in values.items()}
+
+
+def mean_figures(runs: Iterable[dict[str, float]]) -> dict[str, float]:
+    each = list(runs)
+    return {name: float(np.mean([run[name] for run in each])) for name in each[0]}
+
+
+_CLAIMS = [
+    (
+        gettext_noop("1: PSSA draws more opinions than random sampling (ratio)"),
+        *("ratio", ("1", "paper", "all"), ("1", "random", "all")),
+    ),
+    (
+        gettext_noop("2-1: PSSA beats random sampling at equal size (F1)"),
+        *("f1", ("2-1", "paper", "half"), ("2-1", "random", "half")),
+    ),
+    (
+        gettext_noop("2-1: On all of PSSA's data, the cost-sensitive SVM beats the normal one (F1)"),
+        *("f1", ("2-1", "paper", "all", "cost-sensitive"), ("2-1", "paper", "all", "normal")),
+    ),
+    (
+        gettext_noop("2-2: PSSA draws more opinions than k-means sampling (ratio)"),
+        *("ratio", ("2-2", "paper"), ("2-2", "k-means")),
+    ),
+    (gettext_noop("2-2: PSSA beats k-means sampling (F1)"), "f1", ("2-2", "paper"), ("2-2", "k-means")),
+    (
+        gettext_noop("3-1: With balanced classes, filter 1 does better than no filter (F1)"),
+        *("f1", ("3-1", "hits", "1"), ("3-1", "unfiltered", "1")),
+    ),
+    (
+        gettext_noop("3-1: With balanced classes, filter 2 does harm (F1)"),
+        *("f1", ("3-1", "unfiltered", "2"), ("3-1", "hits", "2")),
+    ),
+    (
+        gettext_noop("3-1: With balanced classes, filter 3 does harm (F1)"),
+        *("f1", ("3-1", "unfiltered", "3"), ("3-1", "hits", "3")),
+    ),
+    (
+        gettext_noop("3-2: Without balancing, filter 1 beats no filter (F1)"),
+        *("f1", ("3-2", "hits", "1"), ("3-2", "unfiltered", "1")),
+    ),
+    (
+        gettext_noop("3-2: Without balancing, filter 2 beats no filter (F1)"),
+        *("f1", ("3-2", "hits", "2"), ("3-2", "unfiltered", "2")),
+    ),
+    (
+        gettext_noop("3-2: Without balancing, filter 3 beats no filter (F1)"),
+        *("f1", ("3-2", "hits", "3"), ("3-2", "unfiltered", "3")),
+    ),
+]

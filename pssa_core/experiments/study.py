@@ -1,0 +1,93 @@
+"""Split labelled posts into a pool and a test set, and run the experiments over several seeds."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pssa_core.experiments.bench import Bench
+from pssa_core.experiments.results import Measurement, Results
+from pssa_core.experiments.trial import Trial
+from pssa_core.learning.examples import Example, having, weights_of
+from pssa_core.learning.training import FEWEST_OF_A_CLASS, Task
+from pssa_core.morphology import Analyzer
+from pssa_core.plan import PAPER_BUDGET
+from pssa_core.pool import Pool
+from pssa_core.simulation import Simulation
+
+SEEDS = 5
+_BUDGET_SHARE = 0.3  # of the pool. With much more, every plan would draw the same posts.
+
+
+@dataclass(frozen=True)
+class Study:
+    """`sample` is a random one of the pool. Without it, each seed tests on a random quarter of the posts."""
+
+    examples: Sequence[Example]
+    domains: Sequence[str]
+    rare_labels: Sequence[str]
+    dictionary: Sequence[str]
+    sample: Sequence[Example] = ()
+    budget: int | None = None
+    first_seed: int = 0
+    seeds: int = SEEDS
+    analyzer: Analyzer = field(default_factory=Analyzer)
+
+    def run(self, report: Callable[[float], None] = lambda progress: None) -> Results:
+        rare, weights = Task(self.examples, self.rare_labels).classes(), weights_of(self.examples)
+        enriched = not np.allclose(weights, weights[0])
+        on_sample = having(self.sample, self.rare_labels).sum() >= FEWEST_OF_A_CLASS
+        measurements = []
+        for done, seed in enumerate(range(self.first_seed, self.first_seed + self.seeds)):
+            generator = np.random.default_rng(seed)
+            order = generator.permutation(len(rare))
+            tested = order[: 0 if on_sample else len(order) // 4]
+            test = self.sample if on_sample else [self.examples[at] for at in tested]
+            unseen = {example.text for example in test}
+            rest = np.flatnonzero([example.text not in unseen for example in self.examples])
+            drawn = [self.examples[at] for at in rest.tolist()]
+            Task(drawn, self.rare_labels).classes()
+            kept = rest[_like_the_pool(rare[rest], weights[rest], generator)] if enriched else rest
+            posts = [self.examples[at] for at in kept]
+            pool = Pool.of([post.text for post in posts], [self.domains[at] for at in kept], self.analyzer)
+            budget = self.budget or max(1, min(PAPER_BUDGET, round(_BUDGET_SHARE * len(pool))))
+            labels = [post.labels for post in posts]
+            simulation = Simulation(
+                pool, labels, self.rare_labels, self.dictionary, budget, seed, all_stages=True
+            )
+            test_weights = 1 / np.array([each.probability for each in test]) if on_sample else weights[tested]
+            bench = Bench(Task([], self.rare_labels, seed, pool, unseen, self.analyzer), test, test_weights)
+            experiments = Trial(simulation, bench, drawn if enriched else []).experiments()
+            for number, rows in enumerate(experiments):
+                for cell, figures in rows:
+                    measurements.append(Measurement(cell, seed, figures))
+                    report((done + number / len(experiments)) / self.seeds)
+        setting = {
+            "posts": len(rare),
+            "labels": list(self.rare_labels),
+            "pool": len(pool),
+            "prevalence": float(rare[kept].mean()),
+            "budget": min(budget, len(pool)),
+            "test": len(test),
+            "on_sample": bool(on_sample),
+            "enriched": enriched,
+            "entries": len(self.dictionary),
+            "seeds": self.seeds,
+            "first_seed": self.first_seed,
+        }
+        return Results(measurements, setting)
+
+
+def _like_the_pool(
+    rare: NDArray[np.bool_], weights: NDArray[np.float64], generator: np.random.Generator
+) -> NDArray[np.intp]:
+    """The most posts that have the pool's share of the rare class. Those that stand for more stay first."""
+    order = np.argsort(generator.exponential(size=len(rare)) / weights)
+    prevalence = np.average(rare, weights=weights)
+    size = min(rare.sum() / prevalence, (~rare).sum() / (1 - prevalence))
+    sides = [
+        order[rare[order]][: round(size * prevalence)],
+        order[~rare[order]][: round(size * (1 - prevalence))],
+    ]
+    return np.sort(np.concatenate(sides))

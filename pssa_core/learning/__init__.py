@@ -1,0 +1,1 @@
+"""Models that tell the rare class from the rest."""

@@ -1,0 +1,63 @@
+"""From a model's margins to chances in the pool, and to the threshold with the best F1 there."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
+
+FOLDS = 5
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Calibration:
+    slope: float
+    offset: float
+    threshold: float  # a margin
+
+    def chances(self, margins: Floats) -> Floats:
+        return np.asarray(expit(self.slope * margins + self.offset))
+
+    def scores(self, margins: Floats) -> Floats:
+        """A half at the threshold, like every prefilter's score."""
+        return np.asarray(expit(self.slope * (margins - self.threshold)))
+
+
+def stratified_folds(classes: NDArray[np.bool_], generator: np.random.Generator) -> NDArray[np.intp]:
+    order = np.lexsort((generator.random(len(classes)), classes))
+    return np.argsort(order) % FOLDS
+
+
+def calibrate(
+    held_out: Floats, classes: NDArray[np.bool_], weights: Floats, rest: Floats, rest_weight: float = 1
+) -> Calibration:
+    """`held_out` are the labelled posts' margins and `rest` those of unlabelled ones, if any are known.
+
+    The pool's F1 at each threshold is worked out from the labels where there are any, and from chances
+    elsewhere. Without the rest of the pool, the labelled posts stand for it by their weights.
+    """
+    # Full weights let a few random picks decide the curve, and none leave it as rich as the sample.
+    damped = np.sqrt(weights)
+    curve = LogisticRegression(C=100).fit(held_out[:, None], classes, sample_weight=damped / damped.mean())
+    slope, offset = float(curve.coef_[0, 0]), float(curve.intercept_[0])
+    if slope < 0.1:  # The labels are too few to show that the model ranks well. It still knows best.
+        slope, offset = 1.0, 0.0
+    if len(rest):
+        margins = np.concatenate([held_out, rest])
+        counts = np.repeat([1, rest_weight], [len(held_out), len(rest)])
+        chances = np.concatenate([classes.astype(float), expit(slope * rest + offset)])
+    else:
+        margins, counts = held_out, weights
+        chances = (classes + expit(slope * held_out + offset)) / 2
+    return Calibration(slope, offset, _best_threshold(margins, chances, counts))
+
+
+def _best_threshold(margins: Floats, chances: Floats, counts: Floats) -> float:
+    order = np.argsort(-margins)
+    found = np.cumsum((chances * counts)[order])
+    f1 = 2 * found / (np.cumsum(counts[order]) + found[-1])
+    # The top of the curve is flat and noisy, so the middle of it is safer than its highest point.
+    near_best = margins[order][f1 >= 0.98 * f1.max()]
+    return float(np.median(near_best))

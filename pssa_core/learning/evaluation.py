@@ -1,0 +1,107 @@
+"""Test a model on posts that had no part in its training."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pssa_core.estimation import Estimate
+from pssa_core.learning.calibration import FOLDS, stratified_folds
+from pssa_core.learning.examples import Example, having, weights_of
+from pssa_core.learning.metrics import Metrics, measure, precision_recall_curve
+from pssa_core.learning.model import Model
+from pssa_core.learning.training import Task
+
+MISTAKES_OF_A_KIND = 10
+_CURVE_POINTS = 5
+
+
+@dataclass(frozen=True)
+class Step:
+    block: int
+    posts: int
+    f1: Estimate | None
+
+
+@dataclass(frozen=True)
+class Mistake:
+    example: int  # its position among the test posts
+    positive: bool  # by its labels
+    score: float
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    basis: str  # "sample", or "blocks" for cross-validation reweighted to the pool
+    metrics: Metrics
+    curve: list[tuple[float, float]]
+    learning: list[Step]
+    mistakes: list[Mistake]  # the surest first
+    posts_a_second: float
+
+
+def evaluate(
+    model: Model,
+    task: Task,
+    sample: Sequence[Example],
+    train: Callable[[Task], Model],
+    *,
+    learning_curve: bool = True,
+    report: Callable[[float], None] = lambda progress: None,
+) -> Evaluation | None:
+    """`sample` is a random one of the pool. Without it, each block's posts are scored by cross-validation.
+
+    None when the labels are too few for that.
+    """
+    test = sample or task.examples
+    truth = having(test, task.labels)
+    weights = 1 / np.array([example.probability for example in sample]) if sample else weights_of(test)
+    folds = (
+        np.zeros(len(test), np.intp) if sample else stratified_folds(truth, np.random.default_rng(task.seed))
+    )
+
+    def scores_after(block: int) -> NDArray[np.float64] | None:
+        scores = np.zeros(len(test))
+        for fold in range(1 if sample else FOLDS):
+            texts = [example.text for example, own in zip(test, folds, strict=True) if own == fold]
+            unseen = {*texts, *task.unseen}
+            examples = [each for each in task.examples if each.block <= block and each.text not in unseen]
+            part = replace(task, examples=examples, unseen=unseen)
+            if not part.can_be_learned():
+                return None
+            scores[folds == fold] = train(part).scores(texts)
+        return scores
+
+    start = time.perf_counter()
+    scores = model.scores([example.text for example in test])
+    speed = len(test) / (time.perf_counter() - start)
+    blocks = np.sort([example.block for example in task.examples])
+    *earlier, last = np.unique(
+        blocks[(len(blocks) - 1) * np.arange(1, _CURVE_POINTS + 1) // _CURVE_POINTS]
+    ).tolist()
+    if (final := scores if sample else scores_after(last)) is None:
+        return None
+    learning = []
+    for done, block in enumerate([*(earlier if learning_curve else []), last], 1):
+        report(done / (len(earlier) + 1))
+        if (own := final if block == last else scores_after(block)) is not None:
+            learning.append(Step(block, int((blocks <= block).sum()), measure(truth, own >= 0.5, weights).f1))
+    return Evaluation(
+        "sample" if sample else "blocks",
+        measure(truth, final >= 0.5, weights),
+        precision_recall_curve(truth, final, weights),
+        learning,
+        _mistakes(truth, final),
+        speed,
+    )
+
+
+def _mistakes(truth: NDArray[np.bool_], scores: NDArray[np.float64]) -> list[Mistake]:
+    wrong = [at for at in np.argsort(-np.abs(scores - 0.5)).tolist() if truth[at] != (scores[at] >= 0.5)]
+    return [
+        Mistake(at, positive, float(scores[at]))
+        for positive in (True, False)
+        for at in [at for at in wrong if truth[at] == positive][:MISTAKES_OF_A_KIND]
+    ]

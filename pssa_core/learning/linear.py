@@ -1,0 +1,133 @@
+"""Logistic regression on TF-IDF, with each feature scaled by its naive Bayes log ratio.
+
+The scaling is Wang and Manning's (2012), but the negatives' counts come mostly from the pool. The negatives
+of an enriched sample look like its positives, so they would hide the very words that mark the rare class.
+"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.linear_model import LogisticRegression
+
+from pssa_core.corpus import Corpus
+from pssa_core.learning.features import COLUMNS, NGRAMS, Cues, builtin_cues, occurrences
+
+_MOST_CORPORA_COUNTED = 10
+_FROM_POOL = 0.7
+_SMOOTHING = 0.5
+_C = 2.5
+
+
+def enough_of(corpora: Sequence[Corpus]) -> list[Corpus]:
+    """An even spread of a large pool's corpora, which tells as much about it as all of them."""
+    return [corpora[index] for index in range(0, len(corpora), -(-len(corpora) // _MOST_CORPORA_COUNTED))]
+
+
+@dataclass(frozen=True)
+class Background:
+    """How often each n-gram, and then each cue, occurs in some posts."""
+
+    cues: Cues
+    counts: NDArray[np.int64]
+    size: int
+
+    @classmethod
+    def of(cls, corpora: Sequence[Corpus], unseen: Collection[str] = ()) -> "Background":
+        cues = builtin_cues()
+        counts, size = np.zeros(NGRAMS + len(cues.values), np.int64), 0
+        for corpus in corpora:
+            seen = np.array([text not in unseen for text in corpus], np.float32)
+            counts += np.concatenate(
+                [seen @ part for part in (*occurrences(corpus), cues.hits(corpus))]
+            ).astype(int)
+            size += int(seen.sum())
+        return cls(cues, counts, size)
+
+    def __add__(self, other: "Background") -> "Background":
+        return Background(self.cues, self.counts + other.counts, self.size + other.size)
+
+    @cached_property
+    def idf(self) -> NDArray[np.float32]:
+        counts = self.counts[:NGRAMS].astype(np.float32)
+        return np.asarray((np.log1p(self.size / (1 + counts)) + 0.5) ** 0.6)
+
+
+@dataclass(frozen=True)
+class Linear:
+    """Several linear heads over the same features."""
+
+    background: Background
+    columns: NDArray[np.int32]
+    weights: NDArray[np.float32]  # a row for each of those columns
+    intercepts: NDArray[np.float64]
+
+    def margins(self, corpus: Corpus) -> NDArray[np.float64]:
+        """A row for each text, and a column for each head."""
+        table, cues = self._table, self.background.cues
+        sums: Any = sum(
+            part @ table[columns] for columns, part in zip(COLUMNS, occurrences(corpus), strict=True)
+        )
+        from_cues = cues.hits(corpus) @ table[NGRAMS:, 1:]
+        return np.asarray(sums[:, 1:] / np.sqrt(sums[:, :1]) + from_cues + self.intercepts, np.float64)
+
+    @cached_property
+    def _table(self) -> NDArray[np.float32]:
+        """What an occurrence adds to a text's squared length and to each head, so that one product does."""
+        values = np.concatenate([self.background.idf, self.background.cues.values])
+        table = np.zeros((len(values), 1 + len(self.intercepts)), np.float32)
+        table[:, 0] = values**2
+        table[self.columns, 1:] = self.weights * values[self.columns, None]
+        return table
+
+
+class Trainer:
+    """The features of labelled texts, ready to be fitted to any classes."""
+
+    def __init__(self, corpus: Corpus, background: Background) -> None:
+        self._background = background
+        ngrams = sparse.hstack(occurrences(corpus), format="csr")
+        ngrams.data = background.idf[ngrams.indices]
+        lengths = np.sqrt(np.add.reduceat(ngrams.data**2, ngrams.indptr[:-1]))
+        ngrams.data /= np.repeat(lengths, np.diff(ngrams.indptr))
+        cues = sparse.csr_array(background.cues.hits(corpus) * background.cues.values)
+        features = sparse.hstack([ngrams, cues], format="csr")
+        used = np.bincount(features.indices, minlength=features.shape[1]) > 0
+        self._columns = np.flatnonzero(used & (background.counts >= min(2, background.size))).astype(np.int32)
+        self._rates = background.counts[self._columns] / background.size
+        self._features = features[:, self._columns].astype(np.float64)
+        self._counts = self._features.sign()
+        self._features.sum_duplicates()
+
+    def fit(self, heads: Sequence[NDArray[np.bool_]]) -> Linear:
+        """Each head needs both classes."""
+        weights, intercepts = zip(*(self._fit(np.arange(len(head)), head) for head in heads), strict=True)
+        return Linear(
+            self._background, self._columns, np.column_stack(weights).astype(np.float32), np.array(intercepts)
+        )
+
+    def held_out_margins(self, classes: NDArray[np.bool_], folds: NDArray[np.intp]) -> NDArray[np.float64]:
+        """Each text's margin, from a model that has not seen its fold."""
+        margins = np.zeros(len(classes))
+        for fold in np.unique(folds):
+            weights, intercept = self._fit(np.flatnonzero(folds != fold), classes[folds != fold])
+            margins[folds == fold] = (self._features @ weights)[folds == fold] + intercept
+        return margins
+
+    def _fit(self, rows: NDArray[np.intp], classes: NDArray[np.bool_]) -> tuple[NDArray[np.float64], float]:
+        members = np.zeros((2, self._counts.shape[0]))
+        members[classes.astype(int), rows] = 1
+        negative, positive = members @ self._counts
+        negative = (1 - _FROM_POOL) * negative + _FROM_POOL * self._rates * members[0].sum() + _SMOOTHING
+        positive = positive + _SMOOTHING
+        ratio = np.log(positive / positive.sum() * negative.sum() / negative)
+        scale = np.where(ratio < 0, -0.7 * ratio, ratio) + 0.3  # Signs of the rare class count for more.
+        features = self._features[rows]
+        features.data *= scale[features.indices]
+        model = LogisticRegression(C=_C, solver="liblinear", dual=True, tol=0.1, random_state=0)
+        model.fit(features, classes)
+        return model.coef_[0] * scale, float(model.intercept_[0])

@@ -1,0 +1,62 @@
+"""What every kind of model is given, and what it gives back."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pssa_core.corpus import Corpus
+from pssa_core.errors import InputError, gettext_noop
+from pssa_core.learning.examples import Example, having
+from pssa_core.morphology import Analyzer
+from pssa_core.pool import Pool
+
+FEWEST_OF_A_CLASS = 5
+
+
+@dataclass(frozen=True)
+class Task:
+    """The rare class is any of `labels`. `unseen` are test texts, which even the pool must not lend."""
+
+    examples: Sequence[Example]
+    labels: Sequence[str]
+    seed: int = 0
+    pool: Pool | None = None
+    unseen: Collection[str] = frozenset()
+    analyzer: Analyzer = field(default_factory=Analyzer)
+
+    def corpus(self) -> Corpus:
+        return Corpus((example.text for example in self.examples), self.analyzer)
+
+    def can_be_learned(self) -> bool:
+        rare = having(self.examples, self.labels)
+        return bool(min(rare.sum(), (~rare).sum()) >= FEWEST_OF_A_CLASS)
+
+    def classes(self) -> NDArray[np.bool_]:
+        rare = having(self.examples, self.labels)
+        if not self.can_be_learned():
+            raise InputError(
+                gettext_noop(
+                    "There are too few labelled posts to train on: %(positives)s with %(labels)s and "
+                    "%(negatives)s without. It takes at least %(fewest)s of each."
+                ),
+                positives=int(rare.sum()),
+                negatives=int((~rare).sum()),
+                labels=" / ".join(self.labels),
+                fewest=FEWEST_OF_A_CLASS,
+            )
+        return rare
+
+
+class Classifier(Protocol):
+    """Stored as arrays and JSON values, so that loading one runs no code."""
+
+    def score_table(self, corpus: Corpus) -> NDArray[np.float64]:
+        """A row for each text: the rare class's score, then each label's if it tells them apart."""
+
+    def stored(self) -> dict[str, Any]: ...
+
+    @classmethod
+    def restore(cls, stored: dict[str, Any]) -> Self: ...

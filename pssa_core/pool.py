@@ -1,0 +1,46 @@
+"""The posts that a plan draws from."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pssa_core.corpus import Corpus, in_corpora
+from pssa_core.morphology import Analyzer
+
+
+@dataclass(frozen=True)
+class Pool:
+    """A post is known by its position. Corpora may be loaded one at a time, as they are asked for."""
+
+    corpora: Sequence[Corpus]
+    domains: Sequence[str]
+    texts_at: Callable[[Sequence[int]], list[str]]
+    analyzer: Analyzer
+
+    @classmethod
+    def of(
+        cls, texts: Sequence[str], domains: Sequence[str] | None = None, analyzer: Analyzer | None = None
+    ) -> "Pool":
+        analyzer = analyzer or Analyzer()
+        return cls(
+            in_corpora(texts, analyzer),
+            domains or [""] * len(texts),
+            lambda positions: [texts[position] for position in positions],
+            analyzer,
+        )
+
+    def __len__(self) -> int:
+        return len(self.domains)
+
+    def map(self, function: Callable[[Corpus], NDArray[Any]]) -> NDArray[Any]:
+        """The function's rows for every post."""
+        return np.concatenate([function(corpus) for corpus in self.corpora])
+
+    @cached_property
+    def domain_numbers(self) -> NDArray[np.intp]:
+        numbers = {name: number for number, name in enumerate(dict.fromkeys(self.domains))}
+        return np.fromiter(map(numbers.__getitem__, self.domains), np.intp, len(self))

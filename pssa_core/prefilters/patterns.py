@@ -1,0 +1,49 @@
+"""A post is a hit when one of a list of patterns matches it."""
+
+from collections.abc import Iterable, Sequence
+from importlib.resources import files
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pssa_core.corpus import Corpus
+from pssa_core.morphology import Analyzer
+from pssa_core.patterns import Pattern, Spans, WordIndex
+from pssa_core.prefilters import Match
+
+BUILTIN_PATTERNS = ("requests", "reasons")
+
+
+def builtin_patterns(name: str) -> list[str]:
+    lines = files("pssa_core").joinpath(f"data/{name}.txt").read_text(encoding="utf-8").splitlines()
+    return [line for line in lines if not line.startswith("# ")]
+
+
+class PatternFilter:
+    def __init__(self, patterns: Iterable[str], analyzer: Analyzer | None = None) -> None:
+        self._patterns = list(map(Pattern, patterns))
+        self._analyzer = analyzer
+
+    def scores(self, texts: Sequence[str]) -> NDArray[np.float64]:
+        return np.asarray(self.each(texts).any(axis=1), np.float64)
+
+    def each(self, texts: Sequence[str]) -> NDArray[np.bool_]:
+        """A row for each text, and a column for each pattern."""
+        corpus = Corpus.of(texts, self._analyzer)
+        found = np.zeros((len(corpus), len(self._patterns)), bool)
+        for column, spans in enumerate(self._find(corpus)):
+            found[corpus.words.text_at(spans.starts), column] = True
+        return found
+
+    def matches(self, texts: Sequence[str]) -> list[Match]:
+        corpus = Corpus.of(texts, self._analyzer)
+        words, found = corpus.words, []
+        for pattern, (starts, ends) in zip(self._patterns, self._find(corpus), strict=True):
+            for text, start, end in zip(words.text_at(starts).tolist(), starts, ends, strict=True):
+                places = words.places(text, corpus[text])[start - words.bounds[text] :]
+                found.append(Match(text, pattern.source, places[0][0], places[end - start - 1][1]))
+        return found
+
+    def _find(self, corpus: Corpus) -> list[Spans]:
+        index = WordIndex(corpus.words)
+        return [pattern.find(index) for pattern in self._patterns]

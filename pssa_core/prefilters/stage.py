@@ -1,0 +1,48 @@
+"""A stage's prefilter: several filters combined, and a least length."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pssa_core.corpus import Corpus
+from pssa_core.morphology import Analyzer
+from pssa_core.plan import Combine, Filter, Stage
+from pssa_core.prefilters import Match, Prefilter, RuleFilter
+from pssa_core.prefilters.dictionary import DictionaryFilter
+from pssa_core.prefilters.patterns import BUILTIN_PATTERNS, PatternFilter, builtin_patterns
+
+
+class StageFilter:
+    """`learned` is the model of the answers so far. Until there is one, the other filters decide alone."""
+
+    def __init__(
+        self,
+        stage: Stage,
+        entries: Sequence[str],
+        analyzer: Analyzer | None = None,
+        learned: Prefilter | None = None,
+    ) -> None:
+        self._stage, self._analyzer = stage, analyzer
+        self._rules: list[RuleFilter] = [
+            PatternFilter(builtin_patterns(name)) for name in BUILTIN_PATTERNS if name in stage.filters
+        ]
+        if stage.patterns:
+            self._rules.append(PatternFilter(stage.patterns))
+        if Filter.DICTIONARY in stage.filters:
+            self._rules.append(
+                DictionaryFilter(
+                    entries, matching=stage.matching, parts_of_speech=stage.parts_of_speech, analyzer=analyzer
+                )
+            )
+        self._filters = [*self._rules, *([learned] if learned and Filter.LEARNED in stage.filters else [])]
+
+    def scores(self, texts: Sequence[str]) -> NDArray[np.float64]:
+        corpus = Corpus.of(texts, self._analyzer)
+        each = [part.scores(corpus) for part in self._filters] or [np.zeros(len(corpus))]
+        combined = np.min(each, axis=0) if self._stage.combine == Combine.ALL else np.max(each, axis=0)
+        return np.where(np.fromiter(map(len, corpus), int) >= self._stage.min_length, combined, 0.0)
+
+    def matches(self, texts: Sequence[str]) -> list[Match]:
+        corpus = Corpus.of(texts, self._analyzer)
+        return [match for rule in self._rules for match in rule.matches(corpus)]

@@ -1,0 +1,86 @@
+"""Posts with their labels, as the `labels` export and `pssa simulate` write them."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import IO
+
+from pssa_core.errors import InputError, gettext_noop
+from pssa_core.readers import Columns, RawPost, Row, read_rows
+
+_LABELS = ("labels", "label", "ラベル")
+
+
+@dataclass(frozen=True)
+class LabelledPost:
+    post: RawPost
+    labels: list[str]
+    block: int
+    stratum: str
+    probability: float
+    more: dict[str, object]  # `document`, `position` and `title`, where the row has them
+
+
+def split_labels(text: str) -> list[str]:
+    names = (name.strip() for name in re.split("[,，、]", unicodedata.normalize("NFC", text)))
+    return list(dict.fromkeys(filter(None, names)))
+
+
+def read_labelled(file: IO[bytes], name: str, columns: Columns | None = None) -> Iterator[LabelledPost]:
+    """Rows set aside in a project are left out. Any other row without labels is a negative."""
+    for row in read_rows(file, name, columns):
+        if row.get("status") == "set_aside":
+            continue
+        more = {key: value for key in ("document", "title") if (value := row.get(key))}
+        if row.get("position") not in (None, ""):
+            more["position"] = int(_number(row, "position", 0, 0, 10**9))
+        yield LabelledPost(
+            row.post,
+            _labels(row),
+            int(_number(row, "block", 0, 0, 10**9)),
+            str(row.get("stratum") or ""),
+            _number(row, "probability", 1, 1e-12, 1),
+            more,
+        )
+
+
+def known_labels(wanted: Sequence[str], present: Collection[str]) -> list[str]:
+    """A label that no row has is most likely mistyped."""
+    if not set(wanted) & set(present):
+        raise InputError(
+            gettext_noop("No row has the label “%(wanted)s”. The file has: %(present)s."),
+            wanted=",".join(wanted),
+            present=", ".join(sorted(present)[:20]),
+        )
+    return list(wanted)
+
+
+def _labels(row: Row) -> list[str]:
+    value = row.get(*_LABELS)
+    if value is None and not row.has(*_LABELS):
+        raise InputError(gettext_noop("Line %(line)s has no column “labels”."), line=row.post.line)
+    if isinstance(value, str) and value.startswith("["):  # a list that was saved in a cell
+        value = re.sub(r"""[\[\]"']""", "", value)
+    names = value if isinstance(value, list) else [] if value is None else [value]
+    if any(isinstance(name, list | dict) for name in names):
+        raise InputError(gettext_noop("Line %(line)s: “labels” must be a list of names."), line=row.post.line)
+    return split_labels(",".join(name if isinstance(name, str) else json.dumps(name) for name in names))
+
+
+def _number(row: Row, column: str, default: float, least: float, most: float) -> float:
+    value = row.get(column)
+    try:
+        number = default if value in (None, "") else float(str(value))
+    except ValueError:
+        number = -1
+    if not least <= number <= most:
+        raise InputError(
+            gettext_noop("Line %(line)s: “%(column)s” must be a number from %(least)s to %(most)s."),
+            line=row.post.line,
+            column=column,
+            least=round(least),
+            most=round(most),
+        )
+    return number
