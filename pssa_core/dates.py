@@ -32,4 +32,10 @@ def _parse(text: str) -> datetime | None:
     try:
         return datetime.fromisoformat(padded)
     except ValueError:
-        return parser.parse(plain, tzinfos={"JST": JAPAN}) if _UNAMBIGUOUS.match(plain) else None
+        if not _UNAMBIGUOUS.match(plain):
+            return None
+    # What the text leaves out comes from the default, so two defaults agree only on a whole date.
+    first, second = (
+        parser.parse(plain, default=datetime(2000, n, n), tzinfos={"JST": JAPAN}) for n in (1, 3)
+    )
+    return first if first == second else None

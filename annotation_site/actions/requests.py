@@ -65,7 +65,10 @@ def remove_job(job: Job) -> None:
     """Cancel it, or delete what it made."""
     if job.kind not in REMOVABLE:
         raise ValidationError(_("Only models, labelled files and experiments can be deleted."))
-    with locked(job.project_id):
+    with locked(job.project_id) as project:
+        for trained in project.trained_models.filter(job=job):
+            for labelling in jobs_of(project, Job.Kind.LABEL_FILE).filter(parameters__model=trained.pk):
+                jobs.remove(labelling)
         jobs.remove(job)
 
 

@@ -21,7 +21,7 @@ class Outlook:
     sample_labelled: int
     prevalence: Estimate | None
     gain: float | None  # the blocks' ratio over the prevalence
-    labels_saved: int | None  # against finding as many opinions at random; the sample's own cost is deducted
+    labels_saved: int | None  # against finding as many opinions at random
     forecast: Estimate | None  # of the ratio at the end, if the rest goes like the recent blocks
     reachable: str | None  # likely, possible or unlikely
 
@@ -33,8 +33,7 @@ def outlook(project: Project, progress: Progress) -> Outlook:
     total, gain, saved = progress.total, None, None
     if prevalence and prevalence.value and total.ratio is not None:
         gain = total.ratio / prevalence.value
-        found = total.positives + sum(rare for rare, _ in known)
-        saved = round(found / prevalence.value) - total.labelled - len(known)
+        saved = round(total.positives / prevalence.value) - total.labelled
     forecast = _forecast(project, progress, prevalence)
     reachable = None
     if forecast:

@@ -13,7 +13,7 @@ from pssa_core.adaptive.picking import Picker, balanced_order
 from pssa_core.corpus import Corpus
 from pssa_core.learning.calibration import FOLDS, calibrate, stratified_folds
 from pssa_core.learning.examples import Example, having, weights_of
-from pssa_core.learning.linear import Background, Trainer, enough_of
+from pssa_core.learning.linear import Background, Trainer, enough_of, one_thread
 from pssa_core.pool import Pool
 from pssa_core.sampling import Draw, Stratum
 
@@ -42,6 +42,7 @@ class AdaptiveSampler:
     def _background(self) -> Background:
         return Background.of(enough_of(self._pool.corpora))
 
+    @one_thread
     def draw(
         self,
         size: int,

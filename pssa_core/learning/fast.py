@@ -10,7 +10,7 @@ from pssa_core.corpus import Corpus
 from pssa_core.learning.calibration import Calibration, calibrate, stratified_folds
 from pssa_core.learning.examples import having, weights_of
 from pssa_core.learning.features import Cues
-from pssa_core.learning.linear import Background, Linear, Trainer, enough_of
+from pssa_core.learning.linear import Background, Linear, Trainer, enough_of, one_thread
 from pssa_core.learning.training import Task
 
 _FEWEST_OF_A_LABEL = 2  # so that every fold leaves one to learn from
@@ -23,6 +23,7 @@ class FastClassifier:
     heads: list[int | None]  # of the rare class and each label; None for a label with too few examples
 
     @classmethod
+    @one_thread
     def train(cls, task: Task) -> Self:
         rare, corpus = task.classes(), task.corpus()
         classes = [rare]

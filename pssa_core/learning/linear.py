@@ -4,15 +4,16 @@ The scaling is Wang and Manning's (2012), but the negatives' counts come mostly 
 of an enriched sample look like its positives, so they would hide the very words that mark the rare class.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
+from threadpoolctl import ThreadpoolController
 
 from pssa_core.corpus import Corpus
 from pssa_core.learning.features import COLUMNS, NGRAMS, Cues, builtin_cues, occurrences
@@ -21,6 +22,10 @@ _MOST_CORPORA_COUNTED = 10
 _FROM_POOL = 0.7
 _SMOOTHING = 0.5
 _C = 2.5
+_Function = TypeVar("_Function")
+
+# These products are too small to share out, and idle BLAS threads spin on the cores that others need.
+one_thread: Callable[[_Function], _Function] = ThreadpoolController().wrap(limits=1)
 
 
 def enough_of(corpora: Sequence[Corpus]) -> list[Corpus]:

@@ -25,6 +25,8 @@ def test_from_a_new_project_to_the_export(signed_in, visit):
     page.get_by_label("プロジェクト名").fill("感想集め")
     page.get_by_label("ラベルを付ける件数").fill("18")
     page.get_by_text("詳細設定").click()
+    page.get_by_label("プラン", exact=True).select_option("paper")
+    page.get_by_label("評価用サンプル").fill("0")
     page.get_by_label("目標の意見率").fill("1")
     press(page, "作成")
 
@@ -87,6 +89,7 @@ def test_changing_labels_domains_stages_and_the_dictionary(site, manager, signed
 
     page.get_by_text("詳細設定").click()
     expect(page.locator("[name=domains-0-keywords]")).to_have_value("ホテル、部屋")
+    press(page, "プラン")
     page.set_input_files(
         "#dictionary-file", {"name": "私の辞書.txt", "mimeType": "text/plain", "buffer": "高い".encode()}
     )
@@ -97,7 +100,7 @@ def test_changing_labels_domains_stages_and_the_dictionary(site, manager, signed
     page.get_by_label("ブロックの件数").fill("12")
     page.get_by_label("照合の方法").select_option("base_form")
     press(page, "保存")
-    expect(page.locator("#advanced")).to_contain_text("私の辞書.txt · 基本形で一致")
+    expect(page.locator("#stages")).to_contain_text("私の辞書.txt · 基本形で一致")
 
     saved = manager.get(f"{project.path}/").json()
     assert [(label["name"], label["rare"]) for label in saved["labels"]] == [
@@ -128,7 +131,7 @@ def test_ruling_then_adding_a_stage_and_pausing(site, manager, signed_in):
     expect(page.locator("#heading")).to_contain_text("一時停止中")
 
     page.set_viewport_size({"width": 390, "height": 844})
-    for tab in ("ダッシュボード", "投稿", "作業者", "判定", "書き出し", "設定"):
+    for tab in ("ダッシュボード", "投稿", "プラン", "作業者", "判定", "モデル", "意見", "書き出し", "設定"):
         press(page, tab)
         expect(page.locator("[aria-current]")).to_have_text(tab)
         assert page.evaluate("document.documentElement.scrollWidth") == 390

@@ -6,7 +6,7 @@ from django.urls import reverse
 from annotation_site import urls
 from annotation_site.api import urls as api_urls
 from annotation_site.links import sign_in_path
-from annotation_site.models import Item, Job, Stage, Token, Upload
+from annotation_site.models import Item, Job, Stage, Token, TrainedModel, Upload
 from tests.support.api import ApiProject
 
 METHODS = ["GET", "POST", "PATCH", "DELETE"]
@@ -19,6 +19,8 @@ def addresses(patterns, namespace, project):
         "item_id": Item.objects.first().pk,
         "upload_id": Upload.objects.get().pk,
         "annotator_id": project.people(1)[0].details["id"],
+        "job_id": Job.objects.first().pk,
+        "model_id": TrainedModel.objects.create(project_id=project.id, job=Job.objects.first()).pk,
         "table": "labels",
         "extension": "csv",
     }
@@ -34,7 +36,7 @@ def statuses(client, paths):
 def test_the_api_refuses_all_but_the_projects_manager():
     project, outsider = ApiProject().start(), ApiProject("outsider")
     work, *paths = addresses(api_urls.project_patterns, "api:", project)
-    paths.append(f"/api/jobs/{Job.objects.first().pk}/")
+    paths += [f"/api/jobs/{Job.objects.first().pk}/{ending}" for ending in ("", "file/")]
     assert statuses(Client(), [work, *paths, "/api/projects/"]) == {401}
     assert statuses(outsider.client, paths) == {404}
     assert statuses(project.people(1)[0].client, [*paths, "/api/projects/"]) == {403}

@@ -8,7 +8,18 @@ from tests.support.api import ApiProject
 from tests.support.posts import FEELING, OTHER, demo_labels, jsonl, numbered_posts
 
 MARKUP = "<img src=x onerror=alert(1)>"
-TABS = ["", "posts/", "annotators/", "review/", "export/", "settings/", "stages/new/"]
+TABS = [
+    "",
+    "posts/",
+    "annotators/",
+    "review/",
+    "export/",
+    "settings/",
+    "stages/new/",
+    "plan/",
+    "models/",
+    "opinions/",
+]
 
 
 @pytest.fixture
@@ -34,6 +45,7 @@ def test_users_text_is_never_markup_on_any_page(client, project, language):
     for item, labels in zip(Item.objects.all(), [[MARKUP], ["items"]], strict=False):
         project.post(f"review/{item.pk}", labels=labels)
     Item.objects.filter(state="open").update(state="set_aside")
+    project.finished(project.post("preview"))
     for path in ["/", link, *(project.page + tab for tab in TABS)]:
         page = client.get(path).text
         assert f'<html lang="{language}">' in page
@@ -96,7 +108,7 @@ def test_the_demo_is_made_once_and_its_small_project_reaches_a_second_block(clie
     finished, small = Project.objects.filter(is_demo=True).order_by("id")
     assert (finished.state, finished.blocks.count(), small.state, small.votes) == (
         "finished",
-        3,
+        6,
         "running",
         1,
     )

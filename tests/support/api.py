@@ -10,7 +10,7 @@ from rest_framework.test import APIClient
 from annotation_site.actions.people import ensure_manager, issue_token
 from annotation_site.actions.running import run_job
 from annotation_site.models import Annotator, Job
-from tests.support.posts import numbered_posts
+from tests.support.posts import demo_file, demo_labels, numbered_posts
 
 
 def run_jobs():
@@ -42,6 +42,13 @@ class Person:
         while items := self.take(200):
             self.work(*({"item": item, "labels": labels, "skip": labels is None} for item in items), want=0)
 
+    def label_truly(self):
+        """The demo's posts, block after block."""
+        while run_jobs() or (items := self.work(want=200)["items"]):
+            self.work(
+                *({"item": each["item"], "labels": demo_labels()[each["text"]]} for each in items), want=0
+            )
+
     def fall_silent(self, **duration):
         since = timedelta(**duration)
         Annotator.objects.filter(pk=self.details["id"]).update(
@@ -72,9 +79,11 @@ class ApiProject:
         )
 
     def upload(self, *file, **fields):
-        job = self.send(*file, **fields).json()["job"]
+        return self.finished(self.send(*file, **fields))
+
+    def finished(self, response):
         run_jobs()
-        return self.client.get(f"/api/jobs/{job}/").json()
+        return self.client.get(f"/api/jobs/{response.json()['job']}/").json()
 
     def start(self, posts=60):
         if posts:
@@ -96,3 +105,11 @@ class ApiProject:
 
     def problems(self):
         return [problem["code"] for problem in self.get("progress")["problems"]]
+
+
+def demo_project(**settings):
+    """Run to its end on the demo's posts and labels."""
+    project = ApiProject(**{"template": "adaptive", "votes": 1, "seed": 1, **settings})
+    project.upload(demo_file())
+    project.start(posts=0).people(1)[0].label_truly()
+    return project

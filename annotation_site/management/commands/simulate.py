@@ -28,6 +28,9 @@ class Command(FileCommand):
         parser.add_argument(
             "--seed-words", default="", metavar="WORDS", help="for the adaptive plan, with commas"
         )
+        parser.add_argument(
+            "--all-stages", action="store_true", help="the paper's plan goes on past the target"
+        )
         add_target(parser)
         add_dictionary(parser)
 
@@ -45,6 +48,7 @@ class Command(FileCommand):
             options["budget"],
             options["seed"],
             seed_words=seed_words,
+            all_stages=options["all_stages"],
         )
         drawn = positives = 0
         self.stdout.write("block  posts  ratio  so far")
