@@ -1,10 +1,18 @@
 """Addresses that let their holder in."""
 
+import ipaddress
+from urllib.parse import urlsplit
+
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.http import HttpRequest
 from django.urls import reverse
+
+from annotation_site.models import Batch
+
+_PROLIFIC_QUERY = "?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
+_PRIVATE_ENDINGS = (".local", ".localhost", ".lan", ".internal", ".home.arpa", ".localdomain", ".corp")
 
 # A token of this generator expires after three days, or as soon as its user signs in.
 sign_in_tokens = PasswordResetTokenGenerator()
@@ -14,6 +22,32 @@ def sign_in_path(manager: User) -> str:
     return reverse("sign-in-link", args=[manager.pk, sign_in_tokens.make_token(manager)])
 
 
-def work_link(request: HttpRequest, token: str) -> str:
-    path = reverse("work", args=[token])
+def public_link(request: HttpRequest, path: str) -> str:
     return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+
+
+def work_link(request: HttpRequest, token: str) -> str:
+    return public_link(request, reverse("work", args=[token]))
+
+
+def batch_link(request: HttpRequest, batch: Batch, secret: str) -> str:
+    if batch.shared_digest:
+        return public_link(request, reverse("join", args=[secret])) + _PROLIFIC_QUERY
+    return work_link(request, secret)
+
+
+def is_local(request: HttpRequest) -> bool:
+    return _host(request) in (host.strip("[]") for host in settings.LOOPBACK_HOSTS)
+
+
+def reachable_by_strangers(request: HttpRequest) -> bool:
+    """By the look of the address alone."""
+    host = _host(request)
+    try:
+        return ipaddress.ip_address(host).is_global
+    except ValueError:
+        return "." in host and not host.endswith(_PRIVATE_ENDINGS)
+
+
+def _host(request: HttpRequest) -> str:
+    return urlsplit(public_link(request, "/")).hostname or ""

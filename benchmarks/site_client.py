@@ -1,6 +1,7 @@
 """The API calls that the benchmarks share. They run against a site that is already running."""
 
 import argparse
+import json
 import time
 from pathlib import Path
 from typing import Any
@@ -37,7 +38,13 @@ class Client:
 class Project(Client):
     def __init__(self, url: str, token: str, **settings: Any) -> None:
         self.api = Client(f"{url}/api/", token)
-        settings = {"name": "benchmark", "template": "paper", "evaluation_size": 0, **settings}
+        settings = {
+            "name": "benchmark",
+            "template": "paper",
+            "evaluation_size": 0,
+            "quality_checks": False,
+            **settings,
+        }
         self.id = self.api.post("projects/", **settings)["id"]
         super().__init__(f"{url}/api/projects/{self.id}/", token)
 
@@ -52,6 +59,9 @@ class Project(Client):
                 raise SystemExit(job["error"])
             time.sleep(0.05)
         return job["result"]
+
+    def export(self, table: str) -> list[dict[str, Any]]:
+        return list(map(json.loads, self.call("GET", f"export/{table}.jsonl").content.splitlines()))
 
     def annotator(self, name: str) -> Client:
         return Client(self.base, self.post("annotators/", name=name)["token"])

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 from pssa_core.labels import LabelSet
 
@@ -22,7 +23,8 @@ class Consensus:
 def consensus(answers: Sequence[Collection[str]], votes: int, label_set: LabelSet) -> Consensus:
     """Decide "rare class or not" first, then the labels. `answers` are in the order given.
 
-    An item gets `votes` answers. While they differ it gets more, until one side leads by two, five at most.
+    An item gets `votes` answers. While they differ it gets more, until one side leads by two and
+    is not split evenly on any label, five at most.
     """
     sides: dict[bool, list[Collection[str]]] = {True: [], False: []}
     counted, need, lead = 0, votes, 0
@@ -32,8 +34,11 @@ def consensus(answers: Sequence[Collection[str]], votes: int, label_set: LabelSe
         counted += 1
         sides[label_set.is_rare(answer)].append(answer)
         lead = abs(len(sides[True]) - len(sides[False]))
-        if counted >= votes and lead < counted:
-            need = max(counted, min(counted + DECISIVE_LEAD - lead, MOST_ANSWERS))
+        if counted >= votes:
+            short = DECISIVE_LEAD - lead if lead < counted else 0
+            need = max(
+                counted, min(counted + max(short, _is_split(max(sides.values(), key=len))), MOST_ANSWERS)
+            )
     if not lead:
         return Consensus(counted, need - counted, disputed=counted > 0)
 
@@ -44,3 +49,9 @@ def consensus(answers: Sequence[Collection[str]], votes: int, label_set: LabelSe
     narrow = lead < min(counted, DECISIVE_LEAD)
     labels = label_set.ordered(agreed if clear else chosen)
     return Consensus(counted, need - counted, rare, labels, disputed=narrow or not clear)
+
+
+def _is_split(answers: Sequence[Collection[str]]) -> bool:
+    return any(
+        2 * count == len(answers) for count in Counter(chain.from_iterable(map(set, answers))).values()
+    )

@@ -29,8 +29,8 @@ def json_lines(records: Iterable[dict[str, object]]) -> str:
 
 def write_csv(columns: Sequence[str], batches: Batches) -> Iterator[str]:
     """Starts with the byte order mark that makes Japanese Excel read UTF-8."""
-    yield "\ufeff" + _csv([columns])
-    yield from map(_csv, batches)
+    yield "\ufeff" + csv_lines([columns])
+    yield from map(csv_lines, batches)
 
 
 def write_xlsx(columns: Sequence[str], batches: Batches, file: IO[bytes]) -> None:
@@ -59,7 +59,7 @@ def _excel_escape(match: re.Match[str]) -> str:
     return f"_x{ord(match[0]):04X}_"
 
 
-def _csv(rows: Sequence[Sequence[object]]) -> str:
+def csv_lines(rows: Sequence[Sequence[object]]) -> str:
     text = io.StringIO()
     csv.writer(text).writerows(map(_cell, row) for row in rows)
     return text.getvalue()

@@ -5,11 +5,14 @@ from collections.abc import Callable
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from annotation_site.actions import audit
 from annotation_site.actions.locking import locked
 from annotation_site.actions.loop import advance, finish_project
 from annotation_site.models import Job, Project
 from annotation_site.queries.jobs import unfinished_draw
-from annotation_site.queries.plan import obstacle_to_running
+from annotation_site.queries.plan import obstacle_to_running, pilot_is_over
+
+PILOT_SIZE = 20
 
 
 def start(project: Project) -> None:
@@ -17,6 +20,15 @@ def start(project: Project) -> None:
     with locked(project.pk) as project:
         if project.state == Project.State.FINISHED:
             raise ValidationError(_("The project has finished. Resume it to go on."))
+        _run(project)
+
+
+def pilot(project: Project) -> None:
+    """Start, and pause for review once a few posts are decided."""
+    with locked(project.pk) as project:
+        if project.state != Project.State.DRAFT:
+            raise ValidationError(_("A pilot comes before the start."))
+        project.pilot_size = project.pilot_size or PILOT_SIZE
         _run(project)
 
 
@@ -30,12 +42,14 @@ def pause(project: Project) -> None:
         _require_under_way(project)
         project.state = Project.State.PAUSED
         project.save(update_fields=["state"])
+        audit.record(project.pk, audit.Action.PAUSE)
 
 
 def stop(project: Project) -> None:
     with locked(project.pk) as project:
         _require_under_way(project)
         finish_project(project, Project.STOPPED)
+        audit.record(project.pk, audit.Action.STOP)
 
 
 def retry(project: Project) -> None:
@@ -48,7 +62,7 @@ def retry(project: Project) -> None:
 
 
 CONTROLS: dict[str, Callable[[Project], None]] = {
-    control.__name__: control for control in (start, pause, resume, stop, retry)
+    control.__name__: control for control in (start, pilot, pause, resume, stop, retry)
 }
 
 
@@ -58,7 +72,9 @@ def _run(project: Project) -> None:
     if obstacle := obstacle_to_running(project):
         raise ValidationError(obstacle)
     project.state, project.end_reason = Project.State.RUNNING, ""
-    project.save(update_fields=["state", "end_reason"])
+    project.pilot_size = 0 if pilot_is_over(project) else project.pilot_size
+    project.save(update_fields=["state", "end_reason", "pilot_size"])
+    audit.record(project.pk, audit.Action.START)
     advance(project)
 
 

@@ -3,18 +3,30 @@
 from django.db.models import Count, Q
 from django.utils import timezone
 
-from annotation_site.actions import jobs
+from annotation_site.actions import audit, jobs
+from annotation_site.actions.reestimating import reestimate
 from annotation_site.models import Block, Item, Job, Project
 from annotation_site.queries.jobs import pool_is_being_prepared, unfinished_draw
-from annotation_site.queries.plan import block_is_being_labelled, block_items, open_block, undrawn_stages
+from annotation_site.queries.plan import (
+    block_is_being_labelled,
+    block_items,
+    open_block,
+    pilot_is_over,
+    undrawn_stages,
+)
 from annotation_site.queries.pool import posts_left
 from pssa_core.stopping import Decision, adaptive_stopping_check, ratio, stopping_check
 
 
 def advance(project: Project) -> None:
     """Take whichever steps are due. The caller holds the project's lock, so each is taken once."""
+    if project.state == Project.State.RUNNING and pilot_is_over(project):
+        project.state = Project.State.PAUSED
+        project.save(update_fields=["state"])
+        audit.record(project.pk, audit.Action.PAUSE, by_rule=True, pilot=project.pilot_size)
     if block_is_being_labelled(project):
         return
+    reestimate(project)
     if block := open_block(project):
         _close(project, block)
     if project.state != Project.State.RUNNING or unfinished_draw(project):

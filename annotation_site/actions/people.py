@@ -8,9 +8,11 @@ from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from annotation_site.actions import audit
 from annotation_site.actions.locking import locked
+from annotation_site.actions.loop import advance
 from annotation_site.actions.settling import release
-from annotation_site.models import Annotator, Project, Token
+from annotation_site.models import Annotator, Link, Project, Reviewer, Token
 
 MOST_INVITATIONS = 1000
 
@@ -21,9 +23,15 @@ def ensure_manager(name: str) -> User:
     return User.objects.get_or_create(username=name, defaults={"password": make_password(None)})[0]
 
 
-def issue_token(*, manager: User | None = None, annotator: Annotator | None = None) -> str:
-    secret = secrets.token_hex(20)
-    Token.objects.create(digest=Token.digest_of(secret), manager=manager, annotator=annotator)
+def new_secret() -> str:
+    return secrets.token_hex(20)
+
+
+def issue_token(
+    *, manager: User | None = None, annotator: Annotator | None = None, link: Link | None = None
+) -> str:
+    secret = new_secret()
+    Token.objects.create(digest=Token.digest_of(secret), manager=manager, annotator=annotator, link=link)
     return secret
 
 
@@ -50,6 +58,8 @@ def join_own_project(project: Project, manager: User) -> str:
 
 
 def renew_link(annotator: Annotator) -> str:
+    if annotator.links.exists():
+        raise ValidationError(_("A paid link cannot be replaced. Issue another batch."))
     with locked(annotator.project_id):
         annotator.tokens.all().delete()
         Annotator.objects.filter(pk=annotator.pk).update(revoked=False)
@@ -61,4 +71,24 @@ def revoke(annotator: Annotator) -> None:
     with locked(annotator.project_id) as project:
         annotator.tokens.all().delete()
         Annotator.objects.filter(pk=annotator.pk).update(revoked=True)
+        annotator.links.update(revoked=True)
         release(project, annotator.assignments.all())
+        audit.record(project.pk, audit.Action.REVOKED, annotator=annotator.pseudonym)
+        advance(project)
+
+
+def add_reviewer(project: Project, name: str) -> User:
+    """A new account, or this project's reviewer again. Never another's: the manager sees its link."""
+    with locked(project.pk):
+        if known := project.reviewers.filter(user__username=User.normalize_username(name)).first():
+            return known.user
+        if User.objects.filter(username=User.normalize_username(name)).exists():
+            raise ValidationError(_("That user name is taken. Choose another."))
+        audit.record(project.pk, audit.Action.PEOPLE, reviewer_added=name)
+        return Reviewer.objects.create(project=project, user=ensure_manager(name)).user
+
+
+def remove_reviewer(reviewer: Reviewer) -> None:
+    with locked(reviewer.project_id):
+        audit.record(reviewer.project_id, audit.Action.PEOPLE, reviewer_removed=reviewer.user.username)
+        reviewer.user.delete()

@@ -1,21 +1,24 @@
 """Create a project and change its settings."""
 
 import secrets
+from copy import copy
 from dataclasses import asdict
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from annotation_site.actions import audit, checks
 from annotation_site.actions.locking import locked
 from annotation_site.actions.loop import advance
 from annotation_site.actions.project_templates import TEMPLATES
+from annotation_site.actions.reestimating import reestimate
 from annotation_site.actions.refusals import as_refusal
 from annotation_site.actions.settling import settle
 from annotation_site.actions.stages import add_stage
-from annotation_site.models import Project
+from annotation_site.models import Check, Item, Project
 from annotation_site.models.project import MAX_BLOCK_SIZE
 from annotation_site.queries.plan import sample_is_fixed
 from annotation_site.queries.queue import open_items
@@ -36,16 +39,23 @@ def create_project(
     block_sizes: list[int] | None = None,
     **settings: Any,
 ) -> Project:
+    if hasattr(manager, "reviewer"):
+        raise PermissionDenied
     budget = budget or sum(block_sizes or [PAPER_BUDGET])
     settings.setdefault("evaluation_size", min(evaluation_size(budget), MAX_BLOCK_SIZE))
     if template != "paper":
         settings |= {"budget": budget, "block_sizes": block_sizes or []}
     start = TEMPLATES[template]()
     project = Project(
-        guideline=start.guideline, labels=[*map(asdict, start.labels)], seed=secrets.randbelow(10**6)
+        guideline=start.guideline,
+        notice=start.notice,
+        labels=[*map(asdict, start.labels)],
+        seed=secrets.randbelow(10**6),
     )
     _apply(project, settings)
     project.managers.add(manager)
+    if _meanings(project.label_set) == _meanings(LabelSet(start.labels)):
+        Check.objects.bulk_create(Check(project=project, builtin=True, **each) for each in start.checks)
     if template == "paper":
         for stage in paper_stages(block_sizes or paper_sizes(budget)):
             add_stage(project, **asdict(stage))
@@ -54,22 +64,44 @@ def create_project(
 
 def update_project(project: Project, **settings: Any) -> Project:
     with locked(project.pk) as project:
-        labels, votes, plan, sample = project.label_set, project.votes, project.plan, project.evaluation_size
+        before = copy(project)
         _apply(project, settings)
-        if project.plan != plan:
+        changed = {
+            name: getattr(project, name)
+            for name in settings
+            if getattr(project, name) != getattr(before, name)
+        }
+        if changed:
+            numbers = {
+                name: value if isinstance(value, float | int | None) else "…"
+                for name, value in changed.items()
+            }
+            audit.record(project.pk, audit.Action.CHANGED, by_rule=False, **numbers)
+        if project.plan != before.plan:
             raise ValidationError(_("Only the adaptive plan has a number of posts wanted, and it needs one."))
-        if project.evaluation_size != sample and sample_is_fixed(project):
+        if "evaluation_size" in changed and sample_is_fixed(project):
             raise ValidationError(
                 _("The evaluation sample is drawn at the start, so its size cannot change now.")
             )
-        if project.blocks.exists() and not _meanings(labels) <= _meanings(project.label_set):
+        if project.blocks.exists() and not _meanings(before.label_set) <= _meanings(project.label_set):
             raise ValidationError(
                 _(
                     "Labelling has begun, so the labels cannot be renamed, removed or given another role. "
                     "You can add labels and change their descriptions."
                 )
             )
-        if project.votes != votes:
+        if _meanings(before.label_set) != _meanings(project.label_set):
+            # Other labels can have other right answers, and nobody must be paused for giving those.
+            stale = (
+                each
+                for each in project.checks.all()
+                if each.builtin or not project.label_set.allows(each.labels)
+            )
+            checks.retire(project, [each.pk for each in stale])
+        if "consensus" in changed:
+            settle(project, project.items.filter(state=Item.State.SETTLED).values_list("id", flat=True))
+            reestimate(project)
+        if "votes" in changed:
             open_items(project).update(votes=project.votes)
             settle(project, open_items(project).values_list("id", flat=True))
             advance(project)

@@ -1,9 +1,10 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext
 
+from annotation_site.models import Project
 from pssa_core.errors import InputError
 
 
@@ -14,3 +15,9 @@ def as_refusal() -> Iterator[None]:
         yield
     except InputError as error:
         raise ValidationError(gettext(error.template) % error.values) from error
+
+
+def chosen_labels(project: Project, labels: Sequence[str]) -> list[str]:
+    if not project.label_set.allows(labels):
+        raise ValidationError(gettext("Choose one label, or several that can be chosen together."))
+    return project.label_set.ordered(labels)

@@ -1,25 +1,40 @@
 from collections.abc import Sequence
 
-from django.core.exceptions import ValidationError
-from django.utils.translation import gettext as _
-
+from annotation_site.actions import audit, checks
 from annotation_site.actions.locking import locked
 from annotation_site.actions.loop import advance
+from annotation_site.actions.refusals import chosen_labels
 from annotation_site.actions.settling import settle
-from annotation_site.models import Item
+from annotation_site.models import Check, Item, Project
 
 
-def rule(item: Item, labels: Sequence[str]) -> None:
-    """The manager's labels replace the crowd's, whatever answers come later."""
+def rule(item: Item, labels: Sequence[str], *, exclude: bool = False, example: bool = False) -> None:
+    """These labels replace the crowd's, whatever answers come later. `exclude` leaves it with none."""
     with locked(item.project_id) as project:
-        label_set = project.label_set
-        if not label_set.allows(labels):
-            raise ValidationError(_("Choose one label, or several that can be chosen together."))
+        chosen = [] if exclude else chosen_labels(project, labels)
         Item.objects.filter(pk=item.pk).update(
-            state=Item.State.RULED,
-            labels=label_set.ordered(labels),
-            rare=label_set.is_rare(labels),
+            state=Item.State.SET_ASIDE if exclude else Item.State.RULED,
+            labels=chosen,
+            rare=None if exclude else project.label_set.is_rare(chosen),
+            excluded=exclude,
             disputed=False,
+            confidence=None,
         )
         settle(project, [item.pk])
+        copies = project.checks.filter(post=item.post_id, kind=Check.Kind.CHECK)
+        checks.retire(project, [check.pk for check in copies if check.labels != chosen])
+        _set_example(project, item.post.text, chosen, add=example)
+        audit.record(project.pk, audit.Action.RULED, post=item.post.source_id, labels=chosen, example=example)
         advance(project)
+
+
+def _set_example(project: Project, text: str, labels: list[str], *, add: bool) -> None:
+    """An earlier ruling's example goes from the labels that no longer apply."""
+    line = " ".join(text.split())
+    for label in project.labels:
+        lines = label["examples"].splitlines()
+        if label["name"] not in labels and line in lines:
+            label["examples"] = "\n".join(each for each in lines if each != line)
+        elif label["name"] in labels and add and line not in lines:
+            label["examples"] = "\n".join([*lines, line])
+    project.save(update_fields=["labels"])

@@ -5,6 +5,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from annotation_site.actions import audit
 from annotation_site.actions.locking import locked
 from annotation_site.actions.refusals import as_refusal
 from annotation_site.models import Project, Stage
@@ -32,6 +33,7 @@ def update_stage(stage: Stage, **settings: Any) -> Stage:
 def delete_stage(stage: Stage) -> None:
     with locked(stage.project_id) as project:
         _editable(project, stage).delete()
+        audit.record(project.pk, audit.Action.STAGE, deleted=stage.pk)
 
 
 def _editable(project: Project, stage: Stage) -> Stage:
@@ -50,4 +52,5 @@ def _save(stage: Stage, settings: dict[str, Any]) -> Stage:
         check_patterns(stage.patterns)
     stage.clean_fields()
     stage.save()
+    audit.record(stage.project_id, audit.Action.STAGE, stage=stage.pk, size=stage.size)
     return stage

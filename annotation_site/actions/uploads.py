@@ -9,7 +9,7 @@ from django.core.files.storage import default_storage
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
 
-from annotation_site.actions import jobs
+from annotation_site.actions import audit, jobs
 from annotation_site.actions.locking import locked
 from annotation_site.actions.refusals import as_refusal
 from annotation_site.models import Dictionary, Job, Post, Project, Upload
@@ -58,6 +58,7 @@ def upload_dictionary(project: Project, file: "File[Any]") -> Dictionary:
     with locked(project.pk):
         dictionary = Dictionary.objects.create(project=project, name=file_name(file), entries=entries)
         editable_stages(project).update(dictionary=dictionary)
+        audit.record(project.pk, audit.Action.DICTIONARY, name=dictionary.name, entries=len(entries))
     return dictionary
 
 

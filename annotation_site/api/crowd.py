@@ -1,32 +1,116 @@
-"""Annotators, and rulings on what they left undecided."""
+"""Annotators, their quality, and rulings on what they left undecided."""
 
+from dataclasses import asdict
+from typing import Any
+
+from django.core.paginator import Paginator
 from django.shortcuts import get_object_or_404
+from rest_framework import serializers
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation_site.actions.people import invite, revoke
+from annotation_site.actions import checks as check_actions
+from annotation_site.actions.people import add_reviewer, invite, remove_reviewer, revoke
 from annotation_site.actions.rulings import rule
-from annotation_site.api.serializers import AnnotatorSerializer, RulingSerializer, validated
-from annotation_site.links import work_link
-from annotation_site.queries.access import own_project
+from annotation_site.actions.screening import DECISIONS
+from annotation_site.api.serializers import validated
+from annotation_site.links import public_link, sign_in_path, work_link
+from annotation_site.models import Annotator, Check
+from annotation_site.queries import quality as figures
+from annotation_site.queries.access import own_project, reviewed_project
 from annotation_site.queries.review import items_to_review
+
+LOG_PAGE_SIZE = 500
+
+
+class NameSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField(max_length=150)
+
+
+class AnnotatorSerializer(serializers.ModelSerializer[Annotator]):
+    class Meta:
+        model = Annotator
+        fields = [
+            "id",
+            "name",
+            "pseudonym",
+            "revoked",
+            "answer_count",
+            "seen_at",
+            "qualified",
+            "suspension",
+            "discarded",
+        ]
+
+
+class RulingSerializer(serializers.Serializer[Any]):
+    labels = serializers.ListField(child=serializers.CharField(), default=list)
+    exclude = serializers.BooleanField(default=False)
+    example = serializers.BooleanField(default=False)
+
+
+class CheckSerializer(serializers.ModelSerializer[Check]):
+    kind = serializers.ChoiceField([Check.Kind.CHECK, Check.Kind.PRACTICE], required=False)
+    labels = serializers.ListField(child=serializers.CharField())
+
+    class Meta:
+        model = Check
+        fields = ["id", "kind", "text", "labels", "explanation"]
 
 
 @api_view(["GET", "POST"])
 def annotators(request: Request, project_id: int) -> Response:
     project = own_project(request, project_id)
     if request.method == "POST":
-        [(annotator, token)] = invite(project, [validated(AnnotatorSerializer, request)["name"]])
+        [(annotator, token)] = invite(project, [validated(NameSerializer, request)["name"]])
         details = {**AnnotatorSerializer(annotator).data, "token": token, "link": work_link(request, token)}
         return Response(details, status=201)
-    return Response(AnnotatorSerializer(project.annotators.all(), many=True).data)
+    rows = [dict(vars(record)) for record in figures.records(project)]
+    return Response([{**AnnotatorSerializer(row.pop("annotator")).data, **row} for row in rows])
 
 
 @api_view(["DELETE"])
 def annotator(request: Request, project_id: int, annotator_id: int) -> Response:
-    revoke(get_object_or_404(own_project(request, project_id).annotators, pk=annotator_id))
+    revoke(get_object_or_404(figures.people(own_project(request, project_id)), pk=annotator_id))
     return Response(status=204)
+
+
+@api_view(["POST"])
+def decision(request: Request, project_id: int, annotator_id: int, name: str) -> Response:
+    DECISIONS[name](get_object_or_404(figures.people(own_project(request, project_id)), pk=annotator_id))
+    return Response(status=204)
+
+
+@api_view(["GET"])
+def agreement(request: Request, project_id: int) -> Response:
+    project = own_project(request, project_id)
+    names, rows = project.label_set.names, figures.FirstAnswers(project).by_block()
+    return Response([{**asdict(row), "labels": dict(zip(names, row.labels, strict=True))} for row in rows])
+
+
+@api_view(["GET", "POST"])
+def checks(request: Request, project_id: int) -> Response:
+    project = own_project(request, project_id)
+    if request.method == "POST":
+        return Response(
+            CheckSerializer(check_actions.add_check(project, **validated(CheckSerializer, request))).data,
+            status=201,
+        )
+    return Response(CheckSerializer(figures.live_checks(project), many=True).data)
+
+
+@api_view(["DELETE"])
+def check(request: Request, project_id: int, check_id: int) -> Response:
+    project = own_project(request, project_id)
+    check_actions.retire(project, [get_object_or_404(project.checks, pk=check_id).pk])
+    return Response(status=204)
+
+
+@api_view(["POST"])
+def promote(request: Request, project_id: int, item_id: int) -> Response:
+    item = get_object_or_404(own_project(request, project_id).items, pk=item_id)
+    return Response(CheckSerializer(check_actions.promote(item)).data, status=201)
 
 
 @api_view(["GET"])
@@ -40,14 +124,38 @@ def review(request: Request, project_id: int) -> Response:
                 "status": item.state,
                 "labels": item.labels,
                 "answers": [answer.labels for answer in item.assignments.all() if answer.labels],
+                "flags": [
+                    {"flag": each.flag, "comment": each.comment}
+                    for each in item.assignments.all()
+                    if each.flag
+                ],
             }
-            for item in items_to_review(own_project(request, project_id))
+            for item in items_to_review(reviewed_project(request, project_id))
         ]
     )
 
 
 @api_view(["POST"])
 def ruling(request: Request, project_id: int, item_id: int) -> Response:
-    item = get_object_or_404(own_project(request, project_id).items, pk=item_id)
-    rule(item, validated(RulingSerializer, request)["labels"])
+    item = get_object_or_404(reviewed_project(request, project_id).items, pk=item_id)
+    rule(item, **validated(RulingSerializer, request))
     return Response(status=204)
+
+
+@api_view(["POST"])
+def reviewers(request: Request, project_id: int) -> Response:
+    user = add_reviewer(own_project(request, project_id), validated(NameSerializer, request)["name"])
+    return Response({"id": user.reviewer.pk, "link": public_link(request, sign_in_path(user))}, status=201)
+
+
+@api_view(["DELETE"])
+def reviewer(request: Request, project_id: int, reviewer_id: int) -> Response:
+    remove_reviewer(get_object_or_404(own_project(request, project_id).reviewers, pk=reviewer_id))
+    return Response(status=204)
+
+
+@api_view(["GET"])
+def log(request: Request, project_id: int) -> Response:
+    entries = own_project(request, project_id).audit_entries.values("at", "actor", "action", "details")
+    page = Paginator(entries, LOG_PAGE_SIZE).get_page(request.query_params.get("page"))
+    return Response({"pages": page.paginator.num_pages, "results": list(page)})

@@ -10,6 +10,7 @@ from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotation_site.actions import audit
 from annotation_site.actions.requests import remove_job
 from annotation_site.actions.uploads import upload_dictionary, upload_posts
 from annotation_site.api.serializers import (
@@ -49,6 +50,7 @@ def job_file(request: Request, job_id: int) -> FileResponse:
     job = own_job(request, job_id)
     if not job.output or not job.result:
         raise NotFound
+    audit.record(job.project_id, audit.Action.EXPORTED, file=job.result["name"])
     return FileResponse(job.output.open("rb"), as_attachment=True, filename=job.result["name"])
 
 
@@ -68,10 +70,12 @@ def export(request: Request, project_id: int, table: str, extension: str) -> Str
         "posts": exports.posts,
         "labels": exports.labels,
         "answers": partial(exports.answers, names=names),
+        "payments": exports.payments,
         "opinions": lambda project: findings_table(Search(request.query_params).findings(project)),
     }
     if table not in tables or extension not in FORMATS:
         raise NotFound
+    audit.record(project.pk, audit.Action.EXPORTED, table=table, names=names)
     write, media_type = FORMATS[extension]
     disposition = content_disposition_header(True, f"pssa-{project.pk}-{table}.{extension}")
     return StreamingHttpResponse(

@@ -6,7 +6,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from annotation_site.actions.project_templates import TEMPLATES
-from annotation_site.models import Annotator, Dictionary, Job, Project, Stage
+from annotation_site.models import Dictionary, Job, Project, Stage
 from annotation_site.models.project import FILTERS, MAX_BLOCK_SIZE, PARTS_OF_SPEECH
 from pssa_core.readers import Columns
 
@@ -55,7 +55,7 @@ class ProjectSerializer(serializers.ModelSerializer[Project]):
 
     class Meta:
         model = Project
-        exclude = ["managers", "is_demo"]
+        exclude = ["managers", "is_demo", "disguise_key"]
         read_only_fields = ["state", "end_reason", "block_sizes"]
         extra_kwargs = {"seed": {"required": False}}
 
@@ -93,14 +93,3 @@ class JobSerializer(serializers.ModelSerializer[Job]):
     class Meta:
         model = Job
         fields = ["id", "kind", "state", "progress", "result", "error"]
-
-
-class AnnotatorSerializer(serializers.ModelSerializer[Annotator]):
-    class Meta:
-        model = Annotator
-        fields = ["id", "name", "pseudonym", "revoked", "answer_count", "seen_at"]
-        read_only_fields = ["revoked", "answer_count", "seen_at"]
-
-
-class RulingSerializer(serializers.Serializer[Any]):
-    labels = serializers.ListField(child=serializers.CharField())

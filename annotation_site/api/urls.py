@@ -1,7 +1,8 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from annotation_site.actions.control import CONTROLS
-from annotation_site.api import crowd, files, learning, progress, projects, work
+from annotation_site.actions.screening import DECISIONS
+from annotation_site.api import crowd, files, learning, payment, progress, projects, work
 
 app_name = "api"
 
@@ -16,6 +17,24 @@ project_patterns = [
     path("export/<str:table>.<str:extension>", files.export, name="export"),
     path("annotators/", crowd.annotators, name="annotators"),
     path("annotators/<int:annotator_id>/", crowd.annotator, name="annotator"),
+    *(
+        path(f"annotators/<int:annotator_id>/{name}/", crowd.decision, {"name": name}, name=name)
+        for name in DECISIONS
+    ),
+    path("agreement/", crowd.agreement, name="agreement"),
+    path("checks/", crowd.checks, name="checks"),
+    path("checks/<int:check_id>/", crowd.check, name="check"),
+    path("review/<int:item_id>/promote/", crowd.promote, name="promote"),
+    path("reviewers/", crowd.reviewers, name="reviewers"),
+    path("reviewers/<int:reviewer_id>/", crowd.reviewer, name="reviewer"),
+    path("log/", crowd.log, name="log"),
+    path("batches/", payment.batches, name="batches"),
+    path("batches/<int:batch_id>/", payment.batch, name="batch"),
+    path("links/", payment.links, name="links"),
+    path("links/<int:link_id>/", payment.link, name="link"),
+    path("rehearsal/", payment.rehearsal, name="rehearsal"),
+    path("costs/", payment.costs, name="costs"),
+    path("payments/", payment.payments, name="payments"),
     path("review/", crowd.review, name="review"),
     path("review/<int:item_id>/", crowd.ruling, name="ruling"),
     path("progress/", progress.progress, name="progress"),

@@ -1,6 +1,6 @@
 """The annotators' one endpoint. Answers are checked by hand, since a bad one must not reject its batch."""
 
-from dataclasses import asdict
+from dataclasses import replace
 from typing import Any, TypeGuard
 
 from django.utils.translation import gettext as _
@@ -12,12 +12,15 @@ from rest_framework.response import Response
 
 from annotation_site.actions import work as actions
 from annotation_site.actions.answering import Answer, Rejection
-from annotation_site.models import Annotator
+from annotation_site.api import disguise
+from annotation_site.models import Annotator, Assignment, Link
 from annotation_site.queries.queue import own_progress
+from pssa_core.text import storable
 
 MOST_ANSWERS = 1000
 MOST_ITEMS = 200
 USUAL_ITEMS = 10
+MAX_COMMENT_LENGTH = 500
 
 
 @api_view(["POST"])
@@ -33,19 +36,37 @@ def work(request: Request, project_id: int) -> Response:
     if not _is_natural(want):
         raise ValidationError({"want": _("Send a whole number, zero or more.")})
 
+    key = annotator.disguise_key
     parsed = [_parse(answer) for answer in given]
-    answers = [answer for answer in parsed if isinstance(answer, Answer)]
-    result = actions.work(annotator, answers, min(want, MOST_ITEMS), leaving=body.get("release") is True)
-    rejections = [answer for answer in parsed if isinstance(answer, Rejection)] + result.rejections
-    return Response(
-        {
-            "state": result.state,
-            "reason": result.reason,
-            "items": [{"item": item, "text": text} for item, text in result.items],
-            "rejected": [asdict(rejection) for rejection in rejections],
-            **(own_progress(annotator) if body.get("progress") is True else {}),
-        }
-    )
+    numbers = {disguise.reference(key, each.item): each.item for each in parsed if isinstance(each, Answer)}
+    answers = [
+        replace(each, item=disguise.reference(key, each.item)) for each in parsed if isinstance(each, Answer)
+    ]
+    leaving, finish = body.get("release") is True, body.get("finish") is True
+    result = actions.work(annotator, answers, min(want, MOST_ITEMS), leaving=leaving, finish=finish)
+    rejections = [each for each in parsed if isinstance(each, Rejection)]
+    rejections += [each._replace(item=numbers[each.item or 0]) for each in result.saved.rejections]
+    reply = {
+        "state": result.state,
+        "reason": result.reason,
+        "items": [
+            {"item": disguise.shown(key, item), "text": text, **({note: True} if note else {})}
+            for item, text, note in result.items
+        ],
+        "rejected": [rejection._asdict() for rejection in rejections],
+    }
+    extras = {
+        "feedback": [each._replace(item=numbers[each.item])._asdict() for each in result.saved.feedback],
+        "practice": result.practice,
+        "suspension": annotator.suspension,
+        "link": result.link and _link(result.link),
+    }
+    progress = own_progress(annotator) if body.get("progress") is True else {}
+    return Response({**reply, **{name: value for name, value in extras.items() if value}, **progress})
+
+
+def _link(link: Link) -> dict[str, object]:
+    return {"done": link.done, "quota": link.quota, "code": link.code if link.closed_at else None}
 
 
 def _annotator(request: Request, project_id: int) -> Annotator:
@@ -63,13 +84,19 @@ def _parse(answer: object) -> Answer | Rejection:
     if not isinstance(answer, dict) or not _is_natural(item := answer.get("item")):
         return Rejection(None, "malformed")
     labels, revision = answer.get("labels"), answer.get("revision")
-    if revision is not None and not _is_natural(revision):
+    seconds, flag, comment = answer.get("seconds"), answer.get("flag") or "", answer.get("comment") or ""
+    if (
+        (revision is not None and not _is_natural(revision))
+        or (seconds is not None and not (type(seconds) in (int, float) and 0 <= seconds < 2**63))
+        or flag not in ("", *Assignment.Flag.values)
+        or not isinstance(comment, str)
+    ):
         return Rejection(item, "malformed")
-    if answer.get("skip") is True:
-        return Answer(item, None, revision)
-    if not isinstance(labels, list) or not all(isinstance(label, str) for label in labels):
+    if answer.get("skip") is True or (flag and not labels):
+        labels = None
+    elif not isinstance(labels, list) or not all(isinstance(label, str) for label in labels):
         return Rejection(item, "invalid_labels")
-    return Answer(item, labels, revision)
+    return Answer(item, labels, revision, seconds, flag, storable(comment[:MAX_COMMENT_LENGTH]))
 
 
 def _is_natural(value: object) -> TypeGuard[int]:

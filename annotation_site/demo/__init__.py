@@ -27,7 +27,11 @@ def create_demo(manager: User) -> None:
     if Project.objects.filter(is_demo=True).exists():
         return
     finished = _started(
-        manager, "デモ：完了したプロジェクト（モデルがラベル付け）", budget=120, evaluation_size=80
+        manager,
+        "デモ：完了したプロジェクト（モデルがラベル付け）",
+        budget=120,
+        quality_checks=False,
+        evaluation_size=80,
     )
     _label_from_file(finished)
     trained = request_training(finished)
@@ -58,7 +62,7 @@ def _label_from_file(project: Project) -> None:
     labels = {row["text"]: row["labels"] for row in map(json.loads, POSTS.read_bytes().splitlines())}
     [(model, _)] = invite(project, ["モデル (model)"])
     while items := work(model, [], want=100).items:
-        work(model, [Answer(item, labels[text]) for item, text in items], want=0)
+        work(model, [Answer(item, labels[text]) for item, text, _ in items], want=0)
         _run_jobs(project)
 
 

@@ -1,6 +1,8 @@
+from annotation_site.models.audit import AuditEntry
+from annotation_site.models.crowd import Batch, Check, Link, Reconciliation
 from annotation_site.models.job import Job
 from annotation_site.models.learning import Finding, TrainedModel
-from annotation_site.models.people import Annotator, Token
+from annotation_site.models.people import Annotator, Reviewer, Token
 from annotation_site.models.pool import Analysis, Post, Upload
 from annotation_site.models.project import Dictionary, Project, Stage
 from annotation_site.models.queue import Assignment, Block, Item
@@ -9,13 +11,19 @@ __all__ = [
     "Analysis",
     "Annotator",
     "Assignment",
+    "AuditEntry",
+    "Batch",
     "Block",
+    "Check",
     "Dictionary",
     "Finding",
     "Item",
     "Job",
+    "Link",
     "Post",
     "Project",
+    "Reconciliation",
+    "Reviewer",
     "Stage",
     "Token",
     "TrainedModel",

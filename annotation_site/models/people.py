@@ -4,12 +4,24 @@ import hashlib
 
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from annotation_site.models.crowd import Link
 from annotation_site.models.project import Project
 
 
 class Annotator(models.Model):
+    class Suspension(models.TextChoices):
+        PRACTICE = "practice", _("The practice was not passed")
+        CHECKS = "checks", _("Many answers to check items differed from the guideline")
+        SPEED = "speed", _("Many answers came faster than a post can be read")
+        MANAGER = "manager", _("Paused by a manager")
+
+    # These two are read with the token that a request came by.
+    link_id: int | None = None
+    disguise_key: int
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="annotators")
     name = models.CharField(_("Name"), max_length=150)
     manager = models.ForeignKey(  # set when a manager labels in their own project
@@ -19,6 +31,17 @@ class Annotator(models.Model):
     answer_count = models.PositiveIntegerField(default=0)
     invited_at = models.DateTimeField(auto_now_add=True)
     seen_at = models.DateTimeField(null=True, blank=True)  # each visit renews all their leases
+    qualified = models.BooleanField(default=False)
+    practice_tries = models.PositiveSmallIntegerField(default=0)
+    suspicion = models.FloatField(default=0)  # see pssa_core.crowd.screening
+    haste = models.PositiveSmallIntegerField(default=0)
+    judged_from = models.DateTimeField(default=timezone.now)  # Reinstating forgives the checks before.
+    suspension = models.CharField(max_length=10, choices=Suspension, blank=True)
+    discarded = models.BooleanField(default=False)
+    spent = models.BooleanField(default=False)  # all their paid links have ended
+    rehearsal = models.BooleanField(default=False)
+    platform_id = models.CharField(max_length=250, blank=True)
+    merged_into = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="+")
 
     class Meta:
         ordering = ["id"]
@@ -33,10 +56,18 @@ def pseudonym(annotator_id: int) -> str:
     return f"A{annotator_id}"
 
 
+class Reviewer(models.Model):
+    """An account that can rule on one project's posts, and do nothing else."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="reviewers")
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="reviewer")
+
+
 class Token(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     manager = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
     annotator = models.ForeignKey(Annotator, models.CASCADE, null=True, related_name="tokens")
+    link = models.ForeignKey(Link, models.CASCADE, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -1,5 +1,8 @@
 """A project and its plan."""
 
+import secrets
+from typing import TYPE_CHECKING
+
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -9,6 +12,9 @@ from pssa_core.labels import Label, LabelSet
 from pssa_core.plan import PAPER_TARGET, Combine, Filter, Matching
 from pssa_core.plan import Stage as PlannedStage
 from pssa_core.stopping import Decision
+
+if TYPE_CHECKING:
+    from annotation_site.models.people import Annotator
 
 MAX_BLOCK_SIZE = 100_000
 MAX_VOTES = 10
@@ -38,6 +44,10 @@ PARTS_OF_SPEECH = {
 }
 
 
+def new_disguise_key() -> int:
+    return 2**50 + secrets.randbits(50)
+
+
 class Project(models.Model):
     class State(models.TextChoices):
         DRAFT = "draft", _("Not started")
@@ -49,6 +59,10 @@ class Project(models.Model):
         COLUMN = "column", _("The file's domain column")
         KEYWORDS = "keywords", _("Keywords in the text")
         NONE = "none", _("No domains")
+
+    class Consensus(models.TextChoices):
+        MAJORITY = "majority", _("By majority")
+        DAWID_SKENE = "dawid-skene", _("Weighted by each annotator's reliability (Dawid-Skene)")
 
     STOPPED = "stopped"
 
@@ -100,10 +114,48 @@ class Project(models.Model):
         help_text=_("Each block takes the same number of posts from each domain, such as a brand or a shop."),
     )
     domain_keywords = models.JSONField(default=list, blank=True)  # [{"name", "keywords"}], first match wins
+    quality_checks = models.BooleanField(
+        _("Use the practice, check items and speed rule"),
+        default=True,
+        help_text=_("Careless annotators are paused. Your own answers are never checked."),
+    )
+    consensus = models.CharField(
+        _("Final labels"), max_length=20, choices=Consensus, default=Consensus.MAJORITY
+    )
+    recheck = models.BooleanField(
+        _("Ask annotators who disagree to answer again"),
+        default=False,
+        help_text=_("As in the paper. They see the definitions, and not each other's answers."),
+    )
+    notice = models.TextField(_("Notice shown before the work"), max_length=5000, blank=True)
+    contact = models.CharField(
+        _("Contact for workers"),
+        max_length=300,
+        blank=True,
+        help_text=_(
+            "Shown to a worker who is paused. If blank, they are told to write through the platform."
+        ),
+    )
+    quota = models.PositiveIntegerField(
+        _("Answers for each link"), default=50, validators=[MinValueValidator(1), MaxValueValidator(10_000)]
+    )
+    price = models.PositiveIntegerField(
+        _("Yen for each link"),
+        default=150,
+        validators=[MaxValueValidator(1_000_000)],
+        help_text=_("Include the platform's fee."),
+    )
+    cap = models.PositiveIntegerField(
+        _("Cap in yen"), null=True, blank=True, help_text=_("Optional. No link is issued beyond it.")
+    )
+    pilot_size = models.PositiveIntegerField(default=0)  # The project pauses once so many posts are decided.
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
     end_reason = models.CharField(
         max_length=20, blank=True, choices={**DECISIONS, STOPPED: _("Stopped by a manager")}
     )
+    disguise_key = models.BigIntegerField(
+        default=new_disguise_key
+    )  # for the item numbers that annotators see
     is_demo = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -121,6 +173,9 @@ class Project(models.Model):
     @property
     def label_set(self) -> LabelSet:
         return LabelSet(Label(**label) for label in self.labels)
+
+    def screens(self, annotator: "Annotator") -> bool:
+        return self.quality_checks and annotator.manager_id is None
 
     @property
     def serves_items(self) -> bool:

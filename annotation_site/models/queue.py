@@ -1,7 +1,9 @@
 """Blocks, their items, and who holds or has answered each."""
 
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
+from annotation_site.models.crowd import Check
 from annotation_site.models.people import Annotator
 from annotation_site.models.pool import Post
 from annotation_site.models.project import DECISIONS, Project, Stage
@@ -49,6 +51,7 @@ class Item(models.Model):
     turn = models.PositiveIntegerField(default=0)  # Items are served by turn, then by id.
     votes = models.PositiveSmallIntegerField()
     abandoned = models.BooleanField(default=False)  # no annotator was left to answer it
+    excluded = models.BooleanField(default=False)  # a ruling has set it aside for good
     # The rest follows from its assignments, or from a ruling; see actions/settling.py.
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     missing = models.PositiveSmallIntegerField()  # answers still needed
@@ -56,6 +59,8 @@ class Item(models.Model):
     labels = models.JSONField(default=list)
     rare = models.BooleanField(null=True)  # None keeps it outside the ratio
     disputed = models.BooleanField(default=False)
+    flagged = models.BooleanField(default=False)
+    confidence = models.FloatField(null=True)  # Dawid-Skene's
 
     class Meta:
         indexes = [
@@ -81,16 +86,41 @@ class Assignment(models.Model):
         ANSWERED = "answered"
         SKIPPED = "skipped"
 
+    class Flag(models.TextChoices):
+        UNREADABLE = "unreadable", _("Unreadable")
+        PERSONAL = "personal_data", _("Personal data")
+        UNSURE = "unsure", _("Unsure")
+
     HANDLED = (State.ANSWERED, State.SKIPPED)
 
-    item = models.ForeignKey(Item, models.CASCADE, related_name="assignments", db_index=False)
+    item = models.ForeignKey(Item, models.CASCADE, null=True, related_name="assignments", db_index=False)
+    check_item = models.ForeignKey(
+        Check, models.CASCADE, null=True, related_name="assignments", db_index=False
+    )
     annotator = models.ForeignKey(Annotator, models.CASCADE, related_name="assignments", db_index=False)
     state = models.CharField(max_length=10, choices=State, default=State.HELD)
     labels = models.JSONField(default=list)
     revision = models.BigIntegerField(null=True)
     answered_at = models.DateTimeField(null=True)  # a correction keeps its place in the order
     counted = models.BooleanField(default=False)
+    seconds = models.FloatField(null=True)  # to the first answer, on the annotator's device
+    correct = models.BooleanField(null=True)  # for a check or practice item
+    first_labels = models.JSONField(null=True)  # set when it is asked again, and held again meanwhile
+    flag = models.CharField(max_length=20, choices=Flag, blank=True, db_default="")
+    comment = models.TextField(blank=True, db_default="")
+    void = models.BooleanField(db_default=False)  # discarded, or one person's second answer
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["item", "annotator"], name="one_answer_each")]
+        constraints = [
+            models.UniqueConstraint(fields=["item", "annotator"], name="one_answer_each"),
+            models.UniqueConstraint(
+                fields=["check_item", "annotator"],
+                condition=models.Q(check_item__isnull=False),
+                name="one_check_answer_each",
+            ),
+            models.CheckConstraint(
+                condition=models.Q(item__isnull=True) ^ models.Q(check_item__isnull=True),
+                name="assigns_one_thing",
+            ),
+        ]
         indexes = [models.Index(fields=["annotator", "state", "answered_at"], name="work_by_annotator")]

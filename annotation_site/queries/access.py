@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
-from annotation_site.models import Annotator, Job, Project, Token, TrainedModel
+from annotation_site.models import Annotator, Batch, Job, Project, Reviewer, Token, TrainedModel
 
 
 def manager_of(request: HttpRequest) -> User:
@@ -21,6 +21,13 @@ def own_project(request: HttpRequest, project_id: int) -> Project:
     return get_object_or_404(own_projects(request), pk=project_id)
 
 
+def reviewed_project(request: HttpRequest, project_id: int) -> Project:
+    """For its managers and its reviewers."""
+    if Reviewer.objects.filter(project=project_id, user=manager_of(request)).exists():
+        return Project.objects.get(pk=project_id)
+    return own_project(request, project_id)
+
+
 def own_job(request: HttpRequest, job_id: int) -> Job:
     return get_object_or_404(Job, pk=job_id, project__managers=manager_of(request))
 
@@ -33,11 +40,16 @@ def own_model(request: HttpRequest, project_id: int, model_id: int) -> TrainedMo
 
 def annotator_with(token: str) -> Annotator | None:
     found = Annotator.objects.raw(
-        """SELECT a.* FROM annotation_site_annotator a
+        """SELECT a.*, t.link_id, p.disguise_key FROM annotation_site_annotator a
+        JOIN annotation_site_project p ON p.id = a.project_id
         JOIN annotation_site_token t ON t.annotator_id = a.id WHERE t.digest = %s""",
         [Token.digest_of(token)],
     )
     return next(iter(found), None)
+
+
+def batch_with(token: str) -> Batch | None:
+    return Batch.objects.filter(shared_digest=Token.digest_of(token)).first()
 
 
 def manager_with(token: str) -> User | None:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from django.db.models import Q
+
 from annotation_site.models import Assignment, Item, Project
 from annotation_site.models.people import pseudonym
 from annotation_site.queries.batches import in_batches
@@ -33,6 +35,7 @@ def labels(project: Project) -> Table:
         "stratum": "stratum",
         "domain": "domain",
         "probability": "probability",
+        "confidence": "confidence",
     }
     items = project.items.exclude(state=Item.State.OPEN)
     return Table(list(fields), _without_keys(in_batches(items, *fields.values())))
@@ -47,9 +50,14 @@ def answers(project: Project, *, names: bool = False) -> Table:
         "disputed": "item__disputed",
         "block": "item__block__number",
         "stratum": "item__stratum",
+        "discarded": "void",
+        "first_labels": "first_labels",
+        "seconds": "seconds",
         "answered_at": "answered_at",
     }
-    given = Assignment.objects.filter(item__project=project, state=Assignment.State.ANSWERED)
+    given = Assignment.objects.filter(
+        Q(state=Assignment.State.ANSWERED) | Q(first_labels__isnull=False), item__project=project
+    )
     people = dict(project.annotators.values_list("id", "name")) if names else {}
     batches = (
         [
@@ -59,6 +67,13 @@ def answers(project: Project, *, names: bool = False) -> Table:
         for batch in in_batches(given, *fields.values())
     )
     return Table(list(fields), batches)
+
+
+def payments(project: Project) -> Table:
+    """The latest check of completion codes."""
+    latest = project.reconciliations.order_by("id").last()
+    columns = ["line", "worker", "task", "code", "verdict", "reason", "annotator", "link", "done", "quota"]
+    return Table(columns, iter([[tuple(map(row.get, columns)) for row in latest.rows]] if latest else []))
 
 
 def _without_keys(batches: Batches) -> Batches:

@@ -36,6 +36,13 @@ def sample_items(project: Project) -> QuerySet[Item]:
     return project.items.filter(block=None)
 
 
+def pilot_is_over(project: Project) -> bool:
+    return (
+        bool(project.pilot_size)
+        and project.items.exclude(state=Item.State.OPEN).count() >= project.pilot_size
+    )
+
+
 def sample_is_fixed(project: Project) -> bool:
     return project.jobs.filter(kind=Job.Kind.DRAW).exists()
 

@@ -36,14 +36,17 @@ def problems(project: Project, now: datetime) -> list[Problem]:
     ):
         message = _("Nothing was imported from %(name)s. %(error)s")
         found.append(Problem("import_failed", message % {"name": upload.name, "error": upload.job.error}))
-    if project.state == Project.State.RUNNING and (problem := _lack_of_people(project, now)):
+    has_work = project.state == Project.State.RUNNING or (
+        project.serves_items and queue.open_items(project).exists()
+    )
+    if has_work and (problem := _lack_of_people(project, now)):
         found.append(problem)
     return found
 
 
 def _lack_of_people(project: Project, now: datetime) -> Problem | None:
     invited = queue.invited(project).count()
-    if invited < project.votes:
+    if invited < project.votes and not project.batches.exists():
         message = _(
             "There are too few annotators: each post needs %(votes)s, and the project has %(invited)s. "
             "Invite more, or lower “People per post” in the settings."

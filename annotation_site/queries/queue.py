@@ -13,7 +13,7 @@ AROUND_WITHIN = timedelta(minutes=5)
 
 
 def invited(project: Project) -> QuerySet[Annotator]:
-    return project.annotators.filter(revoked=False)
+    return project.annotators.filter(revoked=False, spent=False, rehearsal=False, suspension="")
 
 
 def working(project: Project, now: datetime) -> QuerySet[Annotator]:
@@ -38,19 +38,19 @@ def answerable(items: QuerySet[Item], annotator_ids: list[int]) -> QuerySet[Item
 
 def short_of_first_round(items: QuerySet[Item]) -> QuerySet[Item]:
     """Those that fewer people than `votes` have answered or skipped."""
-    return items.alias(handled=_times_handled()).filter(handled__lt=F("votes"))
+    return items.alias(handled=_times_handled(void=False)).filter(handled__lt=F("votes"))
 
 
 def has_work(project: Project, annotator: Annotator) -> bool:
-    return (
-        annotator.assignments.filter(state=Assignment.State.HELD).exists()
-        or answerable(open_items(project), [annotator.pk]).filter(room__gt=0).exists()
-    )
+    return annotator.assignments.filter(state=Assignment.State.HELD).exists() or can_lease(project, annotator)
+
+
+def can_lease(project: Project, annotator: Annotator) -> bool:
+    return answerable(open_items(project), [annotator.pk]).filter(room__gt=0).exists()
 
 
 def own_progress(annotator: Annotator) -> dict[str, int]:
     """Their number of answers, the current block, and how many open items they could still answer."""
-    annotator.refresh_from_db(fields=["answer_count"])
     left = answerable(open_items(annotator.project), [annotator.pk]).count()
     return {"answered": annotator.answer_count, "block": annotator.project.blocks.count(), "left": left}
 

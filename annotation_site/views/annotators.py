@@ -1,21 +1,20 @@
-"""Inviting annotators. A link is shown once, because only its hash is stored."""
+"""The people of a project. A link is shown once, because only its hash is stored."""
 
-from urllib.parse import urlsplit
+from typing import Any
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
-from django.http.request import split_domain_port
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from annotation_site.actions import people
-from annotation_site.links import work_link
-from annotation_site.models import Annotator, Project
-from annotation_site.queries import queue
+from annotation_site.actions.screening import DECISIONS
+from annotation_site.links import is_local, public_link, sign_in_path, work_link
+from annotation_site.models import Project
+from annotation_site.queries import quality, queue
 from annotation_site.queries.access import manager_of, own_project
-from annotation_site.views.forms import InvitationForm
+from annotation_site.views.crowd_forms import InvitationForm
 from annotation_site.views.refusals import refusal_as_message
 
 
@@ -23,28 +22,30 @@ from annotation_site.views.refusals import refusal_as_message
 def annotators(request: HttpRequest, project_id: int) -> HttpResponse:
     project = own_project(request, project_id)
     form = InvitationForm(request.POST if "names" in request.POST else None)
-    invited = []
-    if form.is_valid():
-        with refusal_as_message(request):
+    with refusal_as_message(request):
+        if form.is_valid():
             names = [name.strip() for name in form.cleaned_data["names"].splitlines() if name.strip()]
-            invited = people.invite(project, names)
-            form = InvitationForm()
-    elif "renew" in request.POST:
-        annotator = _chosen(project, request.POST["renew"])
-        invited = [(annotator, people.renew_link(annotator))]
-    elif "revoke" in request.POST:
-        people.revoke(_chosen(project, request.POST["revoke"]))
+            return _page(
+                request,
+                project,
+                [(each.name, work_link(request, token)) for each, token in people.invite(project, names)],
+            )
+        if "reviewer" in request.POST:
+            user = people.add_reviewer(project, request.POST["reviewer"].strip())
+            return _page(request, project, [(user.username, public_link(request, sign_in_path(user)))])
+        if "renew" in request.POST:
+            annotator = _chosen(quality.people(project), request.POST["renew"])
+            return _page(
+                request, project, [(annotator.name, work_link(request, people.renew_link(annotator)))]
+            )
+        if "dismiss" in request.POST:
+            people.remove_reviewer(_chosen(project.reviewers.all(), request.POST["dismiss"]))
+        for name, act in {**DECISIONS, "revoke": people.revoke}.items():
+            if name in request.POST:
+                act(_chosen(quality.people(project), request.POST[name]))
+    if request.method == "POST" and not form.is_bound:
         return redirect("annotators", project.pk)
-    host, _port = split_domain_port(urlsplit(work_link(request, "token")).netloc)
-    context = {
-        "project": project,
-        "form": form,
-        "links": [(annotator, work_link(request, token)) for annotator, token in invited],
-        "local_only": host in settings.LOOPBACK_HOSTS,
-        "annotators": project.annotators.all(),
-        "working": set(queue.working(project, timezone.now())),
-    }
-    return render(request, "projects/annotators.html", context)
+    return _page(request, project, [], form)
 
 
 @require_POST
@@ -52,5 +53,21 @@ def label_myself(request: HttpRequest, project_id: int) -> HttpResponse:
     return redirect("work", people.join_own_project(own_project(request, project_id), manager_of(request)))
 
 
-def _chosen(project: Project, annotator_id: str) -> Annotator:
-    return get_object_or_404(project.annotators, pk=annotator_id if annotator_id.isdecimal() else None)
+def _page(
+    request: HttpRequest, project: Project, links: list[tuple[str, str]], form: InvitationForm | None = None
+) -> HttpResponse:
+    context = {
+        "project": project,
+        "form": form or InvitationForm(),
+        "links": links,
+        "local_only": is_local(request),
+        "records": quality.records(project),
+        "paid": set(project.annotators.filter(links__isnull=False).values_list("id", flat=True)),
+        "working": set(queue.working(project, timezone.now())),
+        "reviewers": project.reviewers.select_related("user"),
+    }
+    return render(request, "projects/annotators.html", context)
+
+
+def _chosen(candidates: Any, pk: str) -> Any:
+    return get_object_or_404(candidates, pk=pk if pk.isdecimal() else None)

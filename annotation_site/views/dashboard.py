@@ -6,11 +6,14 @@ from annotation_site.models import Job, Project
 from annotation_site.queries import progress as figures
 from annotation_site.queries import queue
 from annotation_site.queries.access import own_project
+from annotation_site.queries.costs import spending
 from annotation_site.queries.jobs import jobs_of, pending_imports, unfinished_draw
 from annotation_site.queries.outlook import outlook
-from annotation_site.queries.plan import obstacle_to_running
+from annotation_site.queries.plan import obstacle_to_running, pilot_is_over
 from annotation_site.queries.pool import pool_size, posts_left
 from annotation_site.queries.problems import problems
+from annotation_site.queries.quality import people
+from annotation_site.queries.review import items_to_review
 from annotation_site.queries.shortfalls import shortfalls
 from annotation_site.views.chart import ratio_chart
 
@@ -32,6 +35,10 @@ def dashboard(request: HttpRequest, project_id: int) -> HttpResponse:
     progress = figures.progress(project, now)
     context |= {
         "progress": progress,
+        "spending": spending(project),
+        "suspended": people(project).exclude(suspension="").filter(discarded=False).count(),
+        "to_review": items_to_review(project).count(),
+        "pilot_is_over": project.state == Project.State.PAUSED and pilot_is_over(project),
         "outlook": outlook(project, progress),
         "chart": ratio_chart(progress.blocks, progress.blocks_to_come, project.target_ratio),
         # Pairs, because in a template a label or domain named "items" would hide dict.items.

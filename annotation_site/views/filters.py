@@ -61,5 +61,26 @@ def drop_reason_name(reason: DropReason) -> str:
 
 
 @register.filter
+def verdict_name(name: str) -> str:
+    """Of a verdict on a completion code, or of its reason."""
+    return {
+        "approve": _("Approve"),
+        "check": _("Check"),
+        "reject": _("Reject"),
+        "complete": _("The work is complete"),
+        "unfinished": _("Fewer answers than the quota"),
+        "failed_checks": _("The worker is paused"),
+        "claimed_before": _("This code was in an earlier list"),
+        "reused_code": _("Reused code"),
+        "unknown_code": _("Unknown code"),
+    }[name]
+
+
+@register.filter
+def listed(value: object) -> object:
+    return " + ".join(value) if isinstance(value, list) else value
+
+
+@register.filter
 def lookup(mapping: dict[str, object], key: str) -> object:
     return mapping[key]

@@ -87,8 +87,18 @@ class TrainingForm(forms.ModelForm):
 class SettingsForm(forms.ModelForm):
     class Meta:
         model = Project
-        fields = ["name", "votes", "guideline", "domains_by", "seed"]
-        widgets = {"guideline": _lines(5)}
+        fields = [
+            "name",
+            "votes",
+            "guideline",
+            "notice",
+            "quality_checks",
+            "consensus",
+            "recheck",
+            "domains_by",
+            "seed",
+        ]
+        widgets = {"guideline": _lines(5), "notice": _lines(3)}
 
 
 class LabelForm(forms.Form):
@@ -163,13 +173,3 @@ class StageForm(forms.ModelForm):
         assert isinstance(dictionary, forms.ModelChoiceField)
         dictionary.empty_label = _("Built-in evaluative dictionary")
         dictionary.queryset = stage.project.dictionaries.defer("entries")
-
-
-class InvitationForm(forms.Form):
-    names = forms.CharField(
-        label=_("Names, one a line"),
-        widget=_lines(3),
-        help_text=_(
-            "A nickname or a number will do. Each person gets a link of their own, and needs no account."
-        ),
-    )

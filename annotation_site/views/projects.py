@@ -12,6 +12,8 @@ from annotation_site.views.refusals import refusal_as_message
 
 
 def projects(request: HttpRequest) -> HttpResponse:
+    if hasattr(request.user, "reviewer"):
+        return redirect("review", request.user.reviewer.project_id)
     return render(request, "projects/list.html", {"projects": own_projects(request)})
 
 

@@ -1,14 +1,23 @@
 """The labelling page. Its address is the annotator's token, so there is no session to expire."""
 
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from annotation_site.queries.access import annotator_with
+from annotation_site.actions.hiring import join_shared
+from annotation_site.actions.merging import merge
+from annotation_site.models import Annotator, Assignment, Link
+from annotation_site.queries.access import annotator_with, batch_with
 from pssa_core.labels import LabelSet
 
-KEYS = "1234567890QWE"
+KEYS = "1234567890QWT"
+_REMEMBERED = timedelta(days=180)
 
 
 @login_not_required
@@ -17,20 +26,64 @@ def work(request: HttpRequest, token: str) -> HttpResponse:
     annotator = annotator_with(token)
     if annotator is None:
         return render(request, "work/invalid.html", status=404)
-    project = annotator.project
+    project, link = (
+        annotator.project,
+        Link.objects.filter(pk=annotator.link_id or 0).select_related("batch").first(),
+    )
+    # A manager who tries out several links is not their worker.
+    remember = link and link.batch and not project.managers.filter(pk=request.user.pk or 0).exists()
+    cookie = f"pssa_worker_{project.pk}"
+    if remember and (earlier := _remembered(request, cookie, annotator)):
+        annotator = merge(earlier, annotator)
     context = {
         "token": token,
         "annotator": annotator,
+        "link": link,
         "project": project,
-        "choices": list(zip(KEYS, choices(project.label_set), strict=False)),
+        "introduce": (link or project.screens(annotator))
+        and not annotator.answer_count
+        and not annotator.suspension,
+        "practises": project.screens(annotator) and not annotator.qualified,
+        "suspensions": Annotator.Suspension.choices,
+        "flags": Assignment.Flag.choices,
+        "choices": keyed_choices(project.label_set),
         "combinable": project.label_set.combinable,
     }
-    return render(request, "work/label.html", context)
+    response = render(request, "work/label.html", context)
+    if remember:
+        flags: dict[str, Any] = {
+            "httponly": True,
+            "samesite": "Lax",
+            "secure": settings.SESSION_COOKIE_SECURE,
+        }
+        response.set_signed_cookie(cookie, str(annotator.pk), max_age=_REMEMBERED, path="/work/", **flags)
+    return response
 
 
-def choices(label_set: LabelSet) -> list[list[str]]:
+@login_not_required
+@never_cache
+def join(request: HttpRequest, token: str) -> HttpResponse:
+    """Prolific's shared link."""
+    batch = batch_with(token)
+    if batch is None:
+        return render(request, "work/invalid.html", status=404)
+    try:
+        return redirect("work", join_shared(batch, request.GET.get("PROLIFIC_PID", "").strip()))
+    except ValidationError as error:
+        return render(request, "work/invalid.html", {"reason": error.messages[0]}, status=400)
+
+
+def keyed_choices(label_set: LabelSet) -> list[tuple[str, list[str]]]:
     """One button for each label. Where just two can be combined, the pair gets one too, after them."""
     buttons = [[name] for name in label_set.names]
     if len(pair := label_set.combinable) == 2:
         buttons.insert(label_set.names.index(pair[1]) + 1, pair)
-    return buttons
+    return list(zip(KEYS, buttons, strict=False))
+
+
+def _remembered(request: HttpRequest, cookie: str, annotator: Annotator) -> Annotator | None:
+    return (
+        annotator.project.annotators.filter(pk=request.get_signed_cookie(cookie, "0") or 0)
+        .exclude(pk=annotator.pk)
+        .first()
+    )

@@ -56,11 +56,14 @@ class Columns:
     text: str = ""
     id: str = ""
     domain: str = ""
+    optional: bool = False  # A table with no text column is read too.
 
     def header_among(self, rows: Sequence[Sequence[str]]) -> int:
         """The first row that names a text column, so that a title above it does no harm."""
         names = (self.text,) if self.text else _TEXT
         found = [index for index, row in enumerate(rows) if _find(tuple(row), names) is not None]
+        if self.optional and not found:
+            found = list(range(len(rows)))
         # A title can itself read 投稿 or ツイート; a header of several columns below it is the real one.
         return next((index for index in found if sum(map(bool, rows[index])) > 1), found[0] if found else 0)
 
@@ -69,7 +72,7 @@ class Columns:
         positions = []
         for given, usual in ((self.text, _TEXT), (self.id, _ID), (self.domain, _DOMAIN), ("", _DATE)):
             position = _find(tuple(header), (given,) if given else usual)
-            if position is None and (given or usual is _TEXT):
+            if position is None and (given or (usual is _TEXT and not self.optional)):
                 raise InputError(
                     gettext_noop(
                         "Line %(line)s has no column “%(column)s”, only: %(found)s. "

@@ -16,11 +16,15 @@ _SAMPLE_BYTES = 1 << 20
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
+def encoding_of(file: IO[bytes]) -> str:
+    match = from_bytes(_sample(file), cp_isolation=_ENCODINGS, threshold=1.0).best()
+    return match.encoding if match else "utf_8"
+
+
 def read_lines(file: IO[bytes]) -> Iterator[str]:
     """Lines ending in a line feed, whichever line breaks the file has."""
-    match = from_bytes(_sample(file), cp_isolation=_ENCODINGS, threshold=1.0).best()
     # Undecodable bytes are let through so that the error can name their line.
-    text = io.TextIOWrapper(file, match.encoding if match else "utf_8", errors="surrogateescape")
+    text = io.TextIOWrapper(file, encoding_of(file), errors="surrogateescape")
     number = 0
     try:
         while line := text.readline(MAX_LINE_LENGTH):

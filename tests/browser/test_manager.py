@@ -30,7 +30,11 @@ def test_from_a_new_project_to_the_export(signed_in, visit):
     page.get_by_label("目標の意見率").fill("1")
     press(page, "作成")
 
-    press(page, "投稿をアップロード")
+    press(page, "設定")
+    page.get_by_text("詳細設定").click()
+    page.get_by_label("練習、チェック問題").uncheck()
+    press(page, "設定を保存")
+    press(page, "投稿")
     upload(page, "壊れた.csv", 'id,本文\n1,よい\n2,"閉じない\n'.encode("cp932"))
     expect(page.locator("#uploads")).to_contain_text("3行目: 二重引用符が閉じていない")
     upload(page, "posts.jsonl", demo_file() + '{"text": "RT @a: 宣伝"}\n'.encode())
@@ -118,10 +122,18 @@ def test_ruling_then_adding_a_stage_and_pausing(site, manager, signed_in):
     label_until_finished(project.annotator("作業者"), lambda text: None)
     page.goto(f"{site.url}{project.path}/")
     press(page, "判定する")
-    page.get_by_label("要望").check()
-    press(page, "この内容で確定")
+    expect(page.locator(".ruling.current")).to_be_visible()
+    page.keyboard.press("4")
+    expect(page.locator("#more")).to_be_visible()
+    for key in "e2":
+        page.keyboard.press(key)
+    expect(page.locator("[aria-pressed=true]")).to_have_text("2要望")
+    page.keyboard.press("n")
     expect(page.get_by_text("判定待ちの投稿はありません")).to_be_visible()
     assert project.export("labels")[0]["labels"] == REQUEST
+    assert (
+        project.export("labels")[0]["text"] in manager.get(f"{project.path}/").json()["labels"][1]["examples"]
+    )
 
     press(page, "ダッシュボード")
     for name in ("段階を追加", "保存", "続ける"):
@@ -133,5 +145,5 @@ def test_ruling_then_adding_a_stage_and_pausing(site, manager, signed_in):
     page.set_viewport_size({"width": 390, "height": 844})
     for tab in ("ダッシュボード", "投稿", "プラン", "作業者", "判定", "モデル", "意見", "書き出し", "設定"):
         press(page, tab)
-        expect(page.locator("[aria-current]")).to_have_text(tab)
+        expect(page.locator(".tabs [aria-current]")).to_have_text(tab)
         assert page.evaluate("document.documentElement.scrollWidth") == 390

@@ -165,3 +165,11 @@ def test_dates_as_files_write_them(text):
 @pytest.mark.parametrize("text", ["03/04/2026", "4月3日", "昨日", "12", "2026-13-01", "April 2026"])
 def test_an_uncertain_date_is_not_guessed(text):
     assert parse_date(text) is None
+
+
+def test_aggregate_keeps_ids_and_labels_as_written(folder):
+    (folder / "a.csv").write_bytes(
+        "worker,task,label\n甲,007,要望\n乙,007,要望\n丙,007,-1\n甲,8,-1\n".encode("cp932")
+    )
+    call_command("aggregate", "a.csv", "--out", "out.csv")
+    assert (folder / "out.csv").read_text("utf-8") == "task,label\n007,要望\n8,-1\n"

@@ -14,7 +14,8 @@ LABELS = LabelSet([*(Label(name, rare=True) for name in "abc"), *(Label(name, al
         (2, "", Consensus(0, 2)),
         (1, "a x", Consensus(1, 0, True, ["a"])),
         (2, "x x a", Consensus(2, 0, False, ["x"])),
-        (2, "a b", Consensus(2, 0, True, ["a", "b"])),
+        (2, "a b", Consensus(2, 1, True, ["a", "b"])),
+        (2, "a b a b", Consensus(3, 0, True, ["a"])),
         (2, "a x", Consensus(2, 2, disputed=True)),
         (2, "a x a", Consensus(3, 1, True, ["a"], disputed=True)),
         (2, "a x ab a x", Consensus(4, 0, True, ["a"])),
@@ -23,7 +24,7 @@ LABELS = LabelSet([*(Label(name, rare=True) for name in "abc"), *(Label(name, al
         (3, "a a", Consensus(2, 1, True, ["a"])),
         (3, "a a x", Consensus(3, 1, True, ["a"], disputed=True)),
         (3, "a b c", Consensus(3, 0, True, ["a", "b", "c"], disputed=True)),
-        (2, "x y", Consensus(2, 0, False, ["x", "y"], disputed=True)),
+        (2, "x y", Consensus(2, 1, False, ["x", "y"], disputed=True)),
         (6, "a a a x x x a", Consensus(6, 0, disputed=True)),
     ],
 )

@@ -6,7 +6,7 @@ from django.urls import reverse
 from annotation_site import urls
 from annotation_site.api import urls as api_urls
 from annotation_site.links import sign_in_path
-from annotation_site.models import Item, Job, Stage, Token, TrainedModel, Upload
+from annotation_site.models import Check, Item, Job, Link, Stage, Token, TrainedModel, Upload
 from tests.support.api import ApiProject
 
 METHODS = ["GET", "POST", "PATCH", "DELETE"]
@@ -21,6 +21,10 @@ def addresses(patterns, namespace, project):
         "annotator_id": project.people(1)[0].details["id"],
         "job_id": Job.objects.first().pk,
         "model_id": TrainedModel.objects.create(project_id=project.id, job=Job.objects.first()).pk,
+        "check_id": Check.objects.filter(project=project.id).first().pk,
+        "batch_id": project.post("batches", size=1).json()["id"],
+        "link_id": Link.objects.get().pk,
+        "reviewer_id": project.post("reviewers", name="reviewer").json()["id"],
         "table": "labels",
         "extension": "csv",
     }

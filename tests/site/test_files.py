@@ -83,9 +83,10 @@ def test_exports():
     people[1].label_all(BOTH)
     where = {"id": "007", "labels": BOTH, "disputed": False, "block": 1, "stratum": "hit"}
     final = {"text": "=高い\n店", "rare": True, "status": "settled", "domain": "東", "probability": 1}
-    assert project.export("labels") == [where | final]
+    assert project.export("labels") == [where | final | {"confidence": None}]
     for row, person in zip(project.export("answers"), people, strict=True):
         assert row.pop("answered_at")
+        assert [row.pop(name) for name in ("discarded", "first_labels", "seconds")] == [False, None, None]
         assert row == where | {"annotator": person.details["pseudonym"], "counted": True}
     assert [row["annotator"] for row in project.export("answers", "?names=1")] == ["作業者0", "作業者1"]
 

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from annotation_site.demo import create_demo
-from annotation_site.models import Item, Post, Project, Upload
+from annotation_site.models import Assignment, Item, Post, Project, Upload
 from tests.support.api import ApiProject
 from tests.support.posts import FEELING, OTHER, demo_labels, jsonl, numbered_posts
 
@@ -19,6 +19,10 @@ TABS = [
     "plan/",
     "models/",
     "opinions/",
+    "crowd/",
+    "approval/",
+    "quality/",
+    "log/",
 ]
 
 
@@ -46,6 +50,10 @@ def test_users_text_is_never_markup_on_any_page(client, project, language):
         project.post(f"review/{item.pk}", labels=labels)
     Item.objects.filter(state="open").update(state="set_aside")
     project.finished(project.post("preview"))
+    project.change(notice=MARKUP, contact=MARKUP, quality_checks=True)
+    project.post("checks", text=MARKUP, labels=[MARKUP], explanation=MARKUP)
+    project.post("payments", codes=MARKUP)
+    Assignment.objects.update(flag="unsure", comment=MARKUP)
     for path in ["/", link, *(project.page + tab for tab in TABS)]:
         page = client.get(path).text
         assert f'<html lang="{language}">' in page

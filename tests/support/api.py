@@ -9,7 +9,8 @@ from rest_framework.test import APIClient
 
 from annotation_site.actions.people import ensure_manager, issue_token
 from annotation_site.actions.running import run_job
-from annotation_site.models import Annotator, Job
+from annotation_site.api import disguise
+from annotation_site.models import Annotator, Job, Project
 from tests.support.posts import demo_file, demo_labels, numbered_posts
 
 
@@ -23,8 +24,8 @@ def token_client(token):
 
 
 class Person:
-    def __init__(self, project, name):
-        self.details = project.post("annotators", name=name).json()
+    def __init__(self, project, name="", details=None):
+        self.details = details or project.post("annotators", name=name).json()
         self.client, self.path = token_client(self.details["token"]), f"{project.path}/work/"
 
     def work(self, *answers, want=10, **more):
@@ -41,6 +42,14 @@ class Person:
     def label_all(self, labels):
         while items := self.take(200):
             self.work(*({"item": item, "labels": labels, "skip": labels is None} for item in items), want=0)
+
+    def label(self, choose, count, **more):
+        """One at a time, by the text. Returns the last reply."""
+        reply = self.work(want=1)
+        for _ in range(count):
+            for each in reply["items"]:
+                reply = self.work({"item": each["item"], "labels": choose(each["text"]), **more}, want=1)
+        return reply
 
     def label_truly(self):
         """The demo's posts, block after block."""
@@ -60,7 +69,7 @@ class ApiProject:
     def __init__(self, owner="owner", **settings):
         self.owner = ensure_manager(owner)
         self.client = token_client(issue_token(manager=self.owner))
-        settings = {"template": "paper", "evaluation_size": 0, **settings}
+        settings = {"template": "paper", "evaluation_size": 0, "quality_checks": False, **settings}
         self.id = self.client.post("/api/projects/", {"name": "試験", **settings}, format="json").json()["id"]
         self.path = f"/api/projects/{self.id}"
 
@@ -92,8 +101,17 @@ class ApiProject:
         run_jobs()
         return self
 
+    def shown(self, item):
+        return disguise.shown(Project.objects.get(pk=self.id).disguise_key, item)
+
     def people(self, count):
         return [Person(self, f"作業者{number}") for number in range(count)]
+
+    def hire(self, count):
+        return [Person(self, details=link) for link in self.post("batches", size=count).json()["links"]]
+
+    def known_labels(self):
+        return {check["text"]: check["labels"] for check in self.get("checks")}
 
     def export(self, table, query=""):
         content = self.client.get(f"{self.path}/export/{table}.jsonl{query}").getvalue()

@@ -7,10 +7,10 @@ const upload = document.getElementById("upload");
 if (upload) sendWithProgress(upload, refresh);
 
 // Without this, reloading the page that shows new links would invite the same people again.
-if (document.getElementById("links")) history.replaceState(null, "", location.href);
+if (document.getElementById("links")) history.replaceState(null, "", document.querySelector(".subtabs [aria-current]").href);
 
 document.addEventListener("submit", (event) => {
-  const question = event.target.dataset.confirm;
+  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
 });
 

@@ -20,9 +20,9 @@ export class Outbox {
     return this.#answers.has(item);
   }
 
-  put(item, labels) {
+  put(item, labels, details) {
     this.#revision = Math.max(Date.now(), this.#revision + 1);
-    const answer = { item, revision: this.#revision, ...(labels ? { labels } : { skip: true }) };
+    const answer = { item, revision: this.#revision, ...details, ...(labels ? { labels } : { skip: true }) };
     this.#answers.set(item, answer);
     this.#stored((storage) => storage.setItem(this.#prefix + item, JSON.stringify(answer)));
   }

@@ -5,12 +5,17 @@ const PREFETCH = 20;
 const MOST_A_REQUEST = 200;
 const TIMEOUT = 15000;
 const IN_USE_FOR = 45000; // after the last touch; then the leases are left to lapse
-const PAUSES = { open: 10000, drawing: 500, others: 1500, finished: 30000, usual: 2500 };
+const PAUSES = { open: 10000, drawing: 500, others: 1500, finished: 30000, quota: 30000, suspended: 30000, usual: 2500 };
 
 export class WorkQueue {
-  status = "loading"; // open, finished, revoked, or the reason to wait
+  status = "loading"; // open, finished, revoked, or the reason to wait or to be finished
   offline = false;
   rejected = false;
+  link = null; // a paid one's done, quota and code
+  suspension;
+  feedback = null; // on the practice answer just given, until it is dismissed
+  #awaited = null; // the practice post whose feedback has not come yet
+  #finishing = false;
   #posts = []; // the first is on the screen
   #history = [];
   #counts = null; // the server's answered and left, plus what has happened here since
@@ -25,7 +30,12 @@ export class WorkQueue {
   }
 
   get current() {
-    return this.status === "revoked" ? undefined : this.#posts[0];
+    if (this.status === "revoked") return undefined;
+    return this.#awaited ?? this.feedback?.post ?? this.#posts[0];
+  }
+
+  get canAnswer() {
+    return Boolean(this.current) && !this.#awaited && !this.feedback;
   }
 
   get counts() {
@@ -33,18 +43,19 @@ export class WorkQueue {
   }
 
   get canUndo() {
-    return this.#history.length > 0 && this.status !== "revoked";
+    return this.#history.length > 0 && this.status !== "revoked" && !this.link?.code;
   }
 
   // Null skips the post.
-  answer(labels) {
+  answer(labels, details) {
     const post = this.#posts.shift();
-    if (this.#counts) {
+    if (post.practice) this.#awaited = post;
+    else this.#history.push({ ...post, labels, revisited: true });
+    if (this.#counts && !post.practice && !post.again) {
       this.#counts.answered += Boolean(labels) - Boolean(post.labels);
       if (!post.revisited) this.#counts.left = Math.max(0, this.#counts.left - 1);
     }
-    this.#history.push({ ...post, labels, revisited: true });
-    this.outbox.put(post.item, labels);
+    this.outbox.put(post.item, labels, details);
     this.#changes += 1;
     this.onChange();
     this.sync();
@@ -54,6 +65,17 @@ export class WorkQueue {
   undo() {
     this.#posts.unshift(this.#history.pop());
     this.onChange();
+  }
+
+  dismissFeedback() {
+    this.feedback = null;
+    this.onChange();
+  }
+
+  // Asks for the code for what has been done so far.
+  finish() {
+    this.#finishing = true;
+    this.sync();
   }
 
   touch() {
@@ -73,8 +95,10 @@ export class WorkQueue {
     const changes = this.#changes;
     const answers = this.outbox.answers.slice(0, MOST_A_REQUEST);
     const progress = this.#posts.length < 2 || Date.now() - this.#countedAt > 5000;
+    const finish = this.#finishing;
+    this.#finishing = false;
     try {
-      const response = await this.#post({ answers, want: PREFETCH, progress }, { signal: AbortSignal.timeout?.(TIMEOUT) });
+      const response = await this.#post({ answers, want: PREFETCH, progress, finish }, { signal: AbortSignal.timeout?.(TIMEOUT) });
       if (response.status === 401) this.status = "revoked";
       else if (response.ok) this.#receive(await response.json(), answers, changes === this.#changes);
       this.offline = !response.ok;
@@ -83,7 +107,7 @@ export class WorkQueue {
     }
     this.#busy = false;
     this.onChange();
-    if (this.outbox.answers.length && !this.offline) this.sync();
+    if ((this.outbox.answers.length || this.#finishing) && !this.offline) this.sync();
     else this.#schedule();
   }
 
@@ -91,12 +115,19 @@ export class WorkQueue {
     this.outbox.acknowledge(sent);
     this.rejected ||= reply.rejected.length > 0;
     this.status = reply.reason ?? reply.state;
+    Object.assign(this, { link: reply.link, suspension: reply.suspension });
+    if (sent.some(({ item }) => item === this.#awaited?.item)) {
+      const feedback = reply.feedback?.find(({ item }) => item === this.#awaited.item);
+      this.feedback = feedback && { ...feedback, post: this.#awaited, outcome: reply.practice };
+      this.#awaited = null;
+    }
     if (upToDate && "left" in reply) {
-      this.#counts = { answered: reply.answered, block: reply.block, left: reply.left };
+      const { done, quota } = reply.link ?? { done: reply.answered, quota: reply.answered + reply.left };
+      this.#counts = { answered: done, block: reply.block, left: Math.max(0, quota - done) };
       this.#countedAt = Date.now();
     }
     // The post on the screen must not turn into another under a finger, even if its lease has gone.
-    const shown = this.#posts.filter((post, index) => post.revisited || (index === 0 && reply.items.length));
+    const shown = this.#posts.filter((post, index) => (post.revisited && !reply.link?.code) || (index === 0 && reply.items.length));
     const isNew = ({ item }) => !this.outbox.has(item) && !shown.some((post) => post.item === item);
     this.#posts = [...shown, ...reply.items.filter(isNew)];
   }

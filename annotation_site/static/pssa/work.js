@@ -1,12 +1,15 @@
 // The labelling screen: shows the queue, and turns keys and taps into answers.
+import { pressByKey } from "./keys.js";
 import { WorkQueue } from "./work-queue.js";
 
 const byId = (id) => document.getElementById(id);
 const choices = [...byId("choices").children];
 const several = byId("several");
-const guideline = document.querySelector("dialog");
+const guideline = byId("guideline");
 const queue = new WorkQueue(byId("work").dataset, render);
 let shown;
+let shownAt;
+let explained;
 let picked = null; // the labels ticked so far, while several are being chosen
 
 function showOnly(parent, name) {
@@ -18,6 +21,11 @@ function render() {
   const unsent = queue.outbox.answers.length;
   if (post !== shown) {
     shown = post;
+    shownAt = performance.now();
+    byId("flagging").close();
+    byId("note").hidden = !post?.practice && !post?.again;
+    showOnly(byId("note"), post?.practice ? "practice" : "again");
+    if (post?.again && !post.revisited) guideline.showModal();
     picked = null;
     byId("post").textContent = post?.text ?? "";
     byId("screen").scrollTop = 0;
@@ -26,15 +34,18 @@ function render() {
   showOnly(byId("saving"), unsent ? (queue.offline ? "offline" : "sending") : queue.rejected ? "rejected" : "saved");
   byId("unsent").textContent = unsent;
 
+  renderEnding(post, unsent);
+  renderFeedback();
+
   const chosen = picked ?? (several ? post?.labels : [post?.labels?.join()]) ?? [];
   for (const button of choices) {
-    button.disabled = !post || (picked !== null && !("combinable" in button.dataset));
+    button.disabled = !queue.canAnswer || (picked !== null && !("combinable" in button.dataset));
     button.setAttribute("aria-pressed", chosen.includes(button.value));
   }
   byId("undo").disabled = !queue.canUndo;
-  byId("skip").disabled = !post;
+  byId("skip").disabled = byId("flag").disabled = !post || Boolean(post.practice);
   if (several) {
-    several.disabled = !post;
+    several.disabled = !queue.canAnswer;
     showOnly(several, picked ? "save" : "start");
   }
   if (queue.counts) {
@@ -46,6 +57,30 @@ function render() {
   }
 }
 
+function renderEnding(post, unsent) {
+  showOnly(byId("why"), queue.suspension);
+  if (!byId("ending")) return;
+  byId("ending").hidden = Boolean(post) || unsent > 0 || !queue.link || ["loading", "open", "revoked"].includes(queue.status);
+  showOnly(byId("ending"), queue.link?.code ? "code" : "waiting");
+  if (byId("code").textContent !== queue.link?.code) byId("code").textContent = queue.link?.code ?? "";
+}
+
+function renderFeedback() {
+  const { feedback } = queue;
+  if (!feedback || feedback === explained) return;
+  explained = feedback;
+  showOnly(byId("mark"), feedback.right ? "right" : "wrong");
+  showOnly(byId("outcome"), feedback.outcome);
+  byId("expected").textContent = feedback.labels.join(" ＋ ");
+  byId("explanation").textContent = feedback.explanation;
+  byId("feedback").showModal();
+}
+
+function answer(labels, details) {
+  if (!queue.canAnswer) return;
+  queue.answer(labels, { seconds: Math.round(performance.now() - shownAt) / 1000, ...details });
+}
+
 // "Finished" is never shown while an answer is unsent.
 function emptyScreen(unsent) {
   if (queue.status === "revoked") return "revoked";
@@ -54,13 +89,13 @@ function emptyScreen(unsent) {
 }
 
 function choose({ value }) {
-  if (!picked) return queue.answer(value.split(","));
+  if (!picked) return answer(value.split(","));
   picked = picked.includes(value) ? picked.filter((label) => label !== value) : [...picked, value];
   render();
 }
 
 function toggleSeveral() {
-  if (picked?.length) return queue.answer(picked);
+  if (picked?.length) return answer(picked);
   picked = picked ? null : [];
   render();
 }
@@ -68,26 +103,31 @@ function toggleSeveral() {
 for (const button of choices) button.onclick = () => choose(button);
 if (several) several.onclick = toggleSeveral;
 byId("undo").onclick = () => queue.undo();
-byId("skip").onclick = () => queue.answer(null);
+byId("skip").onclick = () => answer(null);
+byId("flag").onclick = () => {
+  byId("comment").value = "";
+  byId("flagging").showModal();
+};
+for (const button of byId("flagging").querySelectorAll("[value]")) {
+  button.onclick = () => answer(null, { flag: button.value, comment: byId("comment").value });
+}
+byId("feedback").onclose = () => queue.dismissFeedback();
+byId("finish")?.addEventListener("click", () => queue.finish());
+byId("copy")?.addEventListener("click", ({ target }) => {
+  getSelection().selectAllChildren(byId("code"));
+  if (document.execCommand("copy")) target.textContent = target.dataset.copied;
+});
 byId("guide").onclick = () => guideline.showModal();
 
 // A clicked button must not keep the focus, or Space and Enter would label the next post unseen.
 byId("work").addEventListener("mousedown", (event) => event.target.closest("button") && event.preventDefault());
 
-addEventListener("keydown", (event) => {
-  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-  // With an IME on, event.key is "Process" or a kana; event.code is the physical key.
-  const key = event.code === "Backspace" ? "Z" : event.code.replace(/^(Digit|Numpad|Key)/, "");
-  if (guideline.open) return key === "G" && guideline.close();
-  const button = document.querySelector(`[data-key="${CSS.escape(key)}"]`);
-  if (!button) return;
-  event.preventDefault();
-  button.click();
-});
+pressByKey(() => document.querySelector("dialog[open]") ?? byId("work"));
 for (const type of ["keydown", "pointerdown", "pointermove"]) addEventListener(type, () => queue.touch());
 addEventListener("online", () => queue.sync());
 addEventListener("pagehide", () => queue.leave());
 document.addEventListener("visibilitychange", () => document.hidden || queue.sync());
 
+byId("introduction")?.showModal();
 render();
 queue.sync();

@@ -1,0 +1,108 @@
+"""Pause annotators, by the evidence or by a manager's word, and discard or restore their answers."""
+
+from collections.abc import Callable
+
+from django.core.exceptions import ValidationError
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from annotation_site.actions import audit, links
+from annotation_site.actions.answering import Saved
+from annotation_site.actions.locking import locked
+from annotation_site.actions.loop import advance
+from annotation_site.actions.settling import release, settle
+from annotation_site.models import Annotator, Assignment, Check, Item, Project
+from pssa_core.crowd import screening as rules
+
+
+def judge(project: Project, annotator: Annotator, saved: Saved) -> None:
+    """Weigh the answers just saved. The caller holds the project's lock."""
+    before = annotator.suspicion, annotator.haste
+    annotator.haste = rules.haste_after(annotator.haste, saved.seconds)
+    if saved.has_checks:
+        checks = annotator.assignments.filter(
+            check_item__kind=Check.Kind.CHECK,
+            check_item__retired=False,
+            answered_at__gt=F("annotator__judged_from"),
+        )
+        annotator.suspicion = rules.suspicion(
+            map(bool, checks.order_by("id").values_list("correct", flat=True))
+        )
+    if (annotator.suspicion, annotator.haste) != before:
+        annotator.save(update_fields=["suspicion", "haste"])
+    if not annotator.suspension and annotator.suspicion >= rules.MOST_SUSPICION:
+        suspend_by_rule(project, annotator, Annotator.Suspension.CHECKS)
+    if not annotator.suspension and annotator.haste >= rules.MOST_HASTE:
+        suspend_by_rule(project, annotator, Annotator.Suspension.SPEED)
+
+
+def suspend_by_rule(project: Project, annotator: Annotator, reason: str) -> None:
+    annotator.suspension = reason
+    annotator.save(update_fields=["suspension"])
+    if not annotator.rehearsal:
+        audit.record(
+            project.pk, audit.Action.SUSPENDED, by_rule=True, annotator=annotator.pseudonym, reason=reason
+        )
+
+
+def suspend(annotator: Annotator) -> None:
+    with locked(annotator.project_id) as project:
+        if Annotator.objects.filter(pk=annotator.pk, suspension="").update(
+            suspension=Annotator.Suspension.MANAGER
+        ):
+            audit.record(project.pk, audit.Action.SUSPENDED, annotator=annotator.pseudonym)
+            release(project, annotator.assignments.all())
+            advance(project)
+
+
+def reinstate(annotator: Annotator) -> None:
+    """They start with a clean record, and without another practice."""
+    with locked(annotator.project_id) as project:
+        annotator.refresh_from_db()
+        if annotator.discarded:
+            raise ValidationError(_("Restore their answers first."))
+        if annotator.suspension:
+            clean = {
+                "suspension": "",
+                "suspicion": 0,
+                "haste": 0,
+                "qualified": True,
+                "judged_from": timezone.now(),
+            }
+            Annotator.objects.filter(pk=annotator.pk).update(**clean)
+            annotator.links.filter(done__lt=F("quota"), claim__isnull=True).update(closed_at=None)
+            links.update_spent(annotator)
+            audit.record(project.pk, audit.Action.REINSTATED, annotator=annotator.pseudonym)
+
+
+def discard(annotator: Annotator) -> None:
+    """Their answers stop counting, late ones too, and their items open again for others."""
+    with locked(annotator.project_id):
+        suspend(annotator)
+        _set_discarded(annotator, True)
+
+
+def restore(annotator: Annotator) -> None:
+    _set_discarded(annotator, False)
+
+
+DECISIONS: dict[str, Callable[[Annotator], None]] = {
+    decision.__name__: decision for decision in (suspend, reinstate, discard, restore)
+}
+
+
+def set_void(project: Project, assignments: QuerySet[Assignment], void: bool) -> None:
+    items = list(assignments.exclude(item=None).values_list("item_id", flat=True))
+    Item.objects.filter(assignments__in=assignments).update(abandoned=False)
+    assignments.update(void=void)
+    settle(project, items)
+    advance(project)
+
+
+def _set_discarded(annotator: Annotator, discarded: bool) -> None:
+    with locked(annotator.project_id) as project:
+        if Annotator.objects.filter(pk=annotator.pk, discarded=not discarded).update(discarded=discarded):
+            action = audit.Action.DISCARDED if discarded else audit.Action.RESTORED
+            audit.record(project.pk, action, annotator=annotator.pseudonym)
+            set_void(project, annotator.assignments.all(), discarded)

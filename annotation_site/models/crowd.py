@@ -1,0 +1,83 @@
+"""Paid links, and the items that test whoever opens one."""
+
+from django.core.validators import MaxValueValidator, MinValueValidator, URLValidator
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from annotation_site.models.pool import Post
+from annotation_site.models.project import Project
+
+MOST_LINKS = 5000
+
+
+class Batch(models.Model):
+    class Platform(models.TextChoices):
+        CROWDWORKS = "crowdworks", _("CrowdWorks")
+        LANCERS = "lancers", _("Lancers")
+        YAHOO = "yahoo", _("Yahoo! Crowdsourcing")
+        PROLIFIC = "prolific", "Prolific"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="batches")
+    platform = models.CharField(_("Platform"), max_length=20, choices=Platform, default=Platform.CROWDWORKS)
+    size = models.PositiveIntegerField(
+        _("Number of links"), validators=[MinValueValidator(1), MaxValueValidator(MOST_LINKS)]
+    )
+    quota = models.PositiveIntegerField()
+    price = models.PositiveIntegerField()
+    # Prolific has one shared link, which makes a link for each participant who comes.
+    shared_digest = models.CharField(max_length=64, null=True, blank=True, unique=True)
+    completion_url = models.URLField(
+        _("Completion URL (Prolific only)"), max_length=500, blank=True, validators=[URLValidator(["https"])]
+    )
+    revoked = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+
+class Link(models.Model):
+    """One paid task: a quota of answers, and then a code. An annotator may work through several."""
+
+    batch = models.ForeignKey(Batch, models.CASCADE, null=True, related_name="links")  # None in a rehearsal
+    annotator = models.ForeignKey("Annotator", models.CASCADE, related_name="links")
+    name = models.CharField(max_length=20)
+    code = models.CharField(max_length=64)  # on Prolific, the participant's id, which its result file lists
+    quota = models.PositiveIntegerField()
+    done = models.IntegerField(default=0)
+    opened_at = models.DateTimeField(null=True)
+    closed_at = models.DateTimeField(null=True)  # when its code was shown
+    revoked = models.BooleanField(default=False)
+    claim = models.JSONField(null=True)  # {"worker", "task", "source"} of the first who handed in its code
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["batch", "code"], name="one_link_a_code")]
+
+
+class Reconciliation(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="reconciliations")
+    name = models.CharField(max_length=255, blank=True)
+    rows = models.JSONField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+
+class Check(models.Model):
+    """A post whose labels are known. Its answers stay outside the ratio and the exports."""
+
+    class Kind(models.TextChoices):
+        CHECK = "check", _("Check item")
+        PRACTICE = "practice", _("Practice item")
+        SAMPLE = "sample"  # a post for the manager's rehearsal, with no right answer
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="checks")
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.CHECK)
+    text = models.TextField(_("Text"), max_length=10_000)
+    labels = models.JSONField(blank=True)
+    explanation = models.TextField(_("Explanation, shown in the practice"), max_length=2000, blank=True)
+    post = models.ForeignKey(Post, models.CASCADE, null=True, blank=True, related_name="+")  # if it is a copy
+    builtin = models.BooleanField(default=False)
+    retired = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]

@@ -1,0 +1,110 @@
+"""How far the annotators agree, and how each is doing."""
+
+import json
+from dataclasses import dataclass
+
+import numpy as np
+from django.db.models import Avg, Count, Q, QuerySet
+
+from annotation_site.models import Annotator, Assignment, Check, Item, Project, sql
+from pssa_core.crowd.agreement import agreement_with_others, alpha
+
+LONGEST_SECONDS = 120  # A longer answer was a break.
+
+
+@dataclass(frozen=True)
+class Alphas:
+    block: int | None  # None for all answers, and 0 for the evaluation sample
+    rare: float | None
+    labels: list[float | None]
+
+
+@dataclass(frozen=True)
+class Record:
+    annotator: Annotator
+    seconds: float | None  # an answer, on their device
+    checks: int
+    checks_right: int
+    agreement: float | None
+
+
+class FirstAnswers:
+    """Each annotator's answer before any second asking."""
+
+    def __init__(self, project: Project) -> None:
+        rows = sql.run(
+            """SELECT a.item_id, a.annotator_id, COALESCE(b.number, 0), CASE WHEN a.void THEN 1 ELSE 0 END,
+                COALESCE(a.first_labels, a.labels)
+            FROM annotation_site_item i JOIN annotation_site_assignment a ON a.item_id = i.id
+            LEFT JOIN annotation_site_block b ON b.id = i.block_id
+            WHERE i.project_id = %s AND (a.state = 'answered' OR a.first_labels IS NOT NULL)""",
+            project.pk,
+        )
+        numbers = {text: number for number, text in enumerate({row[4] for row in rows})}
+        table = np.array([(*row[:4], numbers[row[4]]) for row in rows], np.intp).reshape(-1, 5)
+        self._items, self._people, self._blocks, void, self._answers = table.T
+        self._valid, label_set = void == 0, project.label_set
+        marks = [
+            [label_set.is_rare(labels), *(name in labels for name in label_set.names)]
+            for labels in map(json.loads, numbers)
+        ]
+        self._marks = np.array(marks, bool).reshape(-1, 1 + len(label_set.names))[self._answers]
+
+    def alphas(self, block: int | None = None) -> Alphas:
+        rows = self._valid if block is None else self._valid & (self._blocks == block)
+        rare, *labels = (alpha(self._items[rows], chosen) for chosen in self._marks[rows].T)
+        return Alphas(block, rare, labels)
+
+    def by_block(self) -> list[Alphas]:
+        return [self.alphas(), *map(self.alphas, np.unique(self._blocks).tolist())]
+
+    def agreement(self) -> dict[int, float]:
+        """Discarded answers are compared with the rest, and the rest only with each other."""
+        columns = (self._items, self._people, self._answers)
+        return agreement_with_others(*columns) | agreement_with_others(
+            *(each[self._valid] for each in columns)
+        )
+
+
+def people(project: Project) -> QuerySet[Annotator]:
+    """Without the paid links that nobody has opened."""
+    return project.annotators.filter(merged_into=None, rehearsal=False).exclude(
+        seen_at=None, links__isnull=False
+    )
+
+
+def records(project: Project) -> list[Record]:
+    checked = Q(check_item__kind=Check.Kind.CHECK, check_item__retired=False)
+    rows = (
+        Assignment.objects.filter(annotator__project=project)
+        .values_list("annotator_id")
+        .annotate(
+            pace=Avg("seconds", filter=Q(seconds__lte=LONGEST_SECONDS)),
+            checks=Count("correct", filter=checked),
+            right=Count("id", filter=checked & Q(correct=True)),
+        )
+    )
+    figures: dict[int, tuple[float | None, int, int]] = {row[0]: (row[1], row[2], row[3]) for row in rows}
+    agreement = FirstAnswers(project).agreement()
+    return [
+        Record(person, *figures.get(person.pk, (None, 0, 0)), agreement.get(person.pk))
+        for person in sorted(people(project), key=lambda person: not person.suspension or person.discarded)
+    ]
+
+
+def live_checks(project: Project) -> QuerySet[Check]:
+    return (
+        project.checks.filter(retired=False)
+        .exclude(kind=Check.Kind.SAMPLE)
+        .annotate(
+            answers=Count("assignments__correct"), right=Count("id", filter=Q(assignments__correct=True))
+        )
+        .order_by("id")
+    )
+
+
+def promotable(project: Project) -> QuerySet[Item]:
+    """Posts on which several people all agreed, or that were ruled on."""
+    sure = Q(state=Item.State.RULED) | Q(state=Item.State.SETTLED, disputed=False, flagged=False, votes__gt=1)
+    copied = project.checks.filter(kind=Check.Kind.CHECK).exclude(post=None).values("post")
+    return project.items.filter(sure).exclude(post__in=copied).select_related("post").order_by("-id")

@@ -1,0 +1,1 @@
+"""Working with a paid crowd: screening, agreement, aggregation and payment."""
