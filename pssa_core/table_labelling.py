@@ -8,7 +8,7 @@ from typing import IO, TYPE_CHECKING
 from pssa_core.corpus import CORPUS_SIZE
 from pssa_core.errors import InputError, gettext_noop
 from pssa_core.readers import Row
-from pssa_core.writers import write_csv, write_xlsx
+from pssa_core.writers import unguarded, write_csv, write_xlsx
 
 if TYPE_CHECKING:
     from pssa_core.learning.model import Model
@@ -36,7 +36,10 @@ def label_table(
             counts.update(rows=len(batch), found=sum(prediction.positive for prediction in predictions))
             yield [
                 [
-                    *row.cells[:width],
+                    *(
+                        unguarded(cell) if isinstance(cell, str) and ending == ".csv" else cell
+                        for cell in row.cells[:width]
+                    ),
                     *[None] * (width - len(row.cells)),
                     positive,
                     labels,

@@ -25,6 +25,11 @@ class DropReason(StrEnum):
     REPLY = "reply"
     MENTION = "mention"
     DUPLICATE = "duplicate"
+    NEAR_DUPLICATE = "near_duplicate"
+    OVER_CAP = "over_cap"
+    PRIVATE = "private"
+    REMOVED = "removed"
+    UNLABELLED = "unlabelled"
 
 
 def storable(text: str) -> str:
@@ -44,12 +49,14 @@ def _normalize_words(text: str) -> str:
     return _REPEAT.sub(r"\1", _STRETCH.sub("", text))
 
 
-def drop_reason(normalized: str) -> DropReason | None:
-    """Why the paper leaves this post out. Duplicates are posts whose normalised texts are equal."""
+def drop_reasons(normalized: str) -> tuple[DropReason, ...]:
+    """Why the paper would leave this post out. Duplicates are posts whose normalised texts are equal."""
     if not normalized:
-        return DropReason.EMPTY
+        return (DropReason.EMPTY,)
+    if "@" not in normalized:
+        return ()
     if _REPOST.match(normalized):
-        return DropReason.REPOST
+        return (DropReason.REPOST,)
     if mention := _MENTION.search(normalized):
-        return DropReason.REPLY if mention.start() == 0 else DropReason.MENTION
-    return None
+        return (DropReason.REPLY, DropReason.MENTION) if mention.start() == 0 else (DropReason.MENTION,)
+    return ()

@@ -10,7 +10,8 @@ from typing import IO, Any
 
 Batches = Iterable[Sequence[Sequence[object]]]
 
-_FORMULA_STARTS = (*"=+-@", *"＝＋－＠")
+_FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
+_SHEET_ROWS = 1_048_575
 _NEGATIVE_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")
 _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _encode = json.JSONEncoder(ensure_ascii=False).encode
@@ -50,9 +51,18 @@ def write_xlsx(columns: Sequence[str], batches: Batches, file: IO[bytes]) -> Non
         text.data_type = "s"
         return text
 
-    for row in chain([columns], chain.from_iterable(batches)):
+    sheet.append(list(map(cell, columns)))
+    for number, row in enumerate(chain.from_iterable(batches)):
+        if number and not number % _SHEET_ROWS:
+            sheet = book.create_sheet()
+            sheet.append(list(map(cell, columns)))
         sheet.append(list(map(cell, row)))
     book.save(file)
+
+
+def unguarded(cell: str) -> str:
+    """A CSV cell without the apostrophe that kept it from being a formula."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
 def _excel_escape(match: re.Match[str]) -> str:
@@ -70,6 +80,6 @@ def _cell(value: object) -> object:
         value = ",".join(value)
     if isinstance(value, str):
         # The apostrophe keeps a spreadsheet from running the text as a formula.
-        risky = value.lstrip().startswith(_FORMULA_STARTS) and not _NEGATIVE_NUMBER.fullmatch(value)
+        risky = _FORMULA.match(value) and not _NEGATIVE_NUMBER.fullmatch(value)
         return "'" + value if risky else value
     return str(value).lower() if isinstance(value, bool) else value

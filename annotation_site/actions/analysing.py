@@ -78,11 +78,17 @@ def stored_pool(job: Job, *, with_words: bool = True) -> StoredPool:
         ids.append(np.array([row[:2] for row in batch]))
         columns += [sys.intern(row[2]) for row in batch]
     post_ids, uploads = np.concatenate([np.empty((0, 2), np.int64), *ids]).T
-    corpora = _Corpora(runs, partial(_analysed if with_words else _plain, analyzer=analyzer), job)
+    corpora = _Corpora(
+        runs,
+        partial(_analysed, job=job, analyzer=analyzer) if with_words else partial(_plain, analyzer=analyzer),
+        job,
+    )
 
     def texts_at(positions: Sequence[int]) -> list[str]:
         wanted = post_ids[list(positions)].tolist()
         posts = Post.objects.only("normalized").in_bulk(wanted)
+        if len(posts) < len(set(wanted)):  # Some have just been removed, which restarts this job.
+            jobs.report(job)
         return [posts[pk].normalized for pk in wanted]
 
     return StoredPool(
@@ -117,7 +123,7 @@ def _plain(run: Run, analyzer: Analyzer) -> Corpus:
     return Corpus(posts.order_by("id").values_list("normalized", flat=True), analyzer)
 
 
-def _analysed(run: Run, analyzer: Analyzer) -> Corpus:
+def _analysed(run: Run, job: Job, analyzer: Analyzer) -> Corpus:
     key = {"upload_id": run.upload, "first_post": run.first, "mecab_dictionary": analyzer.name}
     if saved := Analysis.objects.filter(**key).first():
         return Corpus.load(io.BytesIO(saved.corpus))
@@ -126,5 +132,6 @@ def _analysed(run: Run, analyzer: Analyzer) -> Corpus:
     word_hashes(corpus)
     corpus.save(file)
     with suppress(IntegrityError), transaction.atomic():  # Another job was first, or the upload is gone.
+        jobs.report(job)
         Analysis.objects.create(**key, corpus=file.getvalue())
     return corpus

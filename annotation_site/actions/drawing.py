@@ -10,7 +10,7 @@ from annotation_site.actions.loop import finish_project
 from annotation_site.actions.training import learned_filter
 from annotation_site.models import Block, Item, Job, Project, Stage
 from annotation_site.models.sql import BATCH_SIZE
-from annotation_site.queries.examples import examples
+from annotation_site.queries.examples import examples, seed_examples
 from annotation_site.queries.plan import (
     block_items,
     entries_of,
@@ -33,25 +33,26 @@ def run_draw(job: Job) -> None:
     stage, sizes = undrawn_stages(project).first(), sizes_to_come(project)
     if not sizes or not posts_left(project):
         used_up = Decision.BUDGET_SPENT if project.budget else Decision.STAGES_USED_UP
-        with locked(project.pk) as project:
-            jobs.finish(job, {"block": None})
-            finish_project(project, Decision.POOL_EMPTY if sizes else used_up)
-        return
+        return _end(job, Decision.POOL_EMPTY if sizes else used_up)
 
-    number = project.blocks.count() + 1
+    number, dictionary = project.blocks.count() + 1, stage.dictionary if stage else latest_dictionary(project)
     seed = block_seed(project.seed, number)
     generator = np.random.default_rng(seed)
     stored = stored_pool(job, with_words=stage is None or stage.as_plan().needs_words)
     sample = _evaluation_sample(project, stored, generator)
     left = ~stored.marks(project.items.values_list("post_id", flat=True))
     left[[pick.position for pick in sample]] = False
+    seeded = project.posts.filter(digest__in=project.seed_examples.values("digest"))
+    left &= ~stored.marks(seeded.values_list("id", flat=True))  # Nobody pays for those labels twice.
+    if not left.any():
+        return _end(job, Decision.POOL_EMPTY)
     if stage:
         prefilter = stage_filter(project, stage, stored)
         draw = draw_stage(
             stored.pool.map(prefilter.scores), stored.pool.domains, left, stage.as_plan(), generator
         )
     else:
-        draw = _adaptive_draw(project, stored, sizes[0], left, generator)
+        draw = _adaptive_draw(project, entries_of(dictionary), stored, sizes[0], left, generator)
 
     # The sample is mixed into this block, or into the first third of what is left of an adaptive plan.
     # While the crowd waits for a block to close, they work ahead on it.
@@ -61,7 +62,13 @@ def run_draw(job: Job) -> None:
     with locked(project.pk) as project:
         jobs.finish(job, {"block": number})
         block = Block.objects.create(
-            project=project, stage=stage, number=number, seed=seed, size=len(draw.picks), strata=draw.record()
+            project=project,
+            stage=stage,
+            dictionary=dictionary,
+            number=number,
+            seed=seed,
+            size=len(draw.picks),
+            strata=draw.record(),
         )
         project.uploads.filter(pk__in=np.unique(stored.uploads).tolist()).update(sampled=True)
         items = (
@@ -80,6 +87,13 @@ def run_draw(job: Job) -> None:
             )
         )
         Item.objects.bulk_create(items, batch_size=BATCH_SIZE)
+    return None
+
+
+def _end(job: Job, reason: Decision) -> None:
+    with locked(job.project_id) as project:
+        jobs.finish(job, {"block": None})
+        finish_project(project, reason)
 
 
 def stage_filter(project: Project, stage: Stage, stored: StoredPool) -> StageFilter:
@@ -88,16 +102,22 @@ def stage_filter(project: Project, stage: Stage, stored: StoredPool) -> StageFil
 
 
 def _adaptive_draw(
-    project: Project, stored: StoredPool, size: int, left: NDArray[np.bool_], generator: np.random.Generator
+    project: Project,
+    entries: list[str],
+    stored: StoredPool,
+    size: int,
+    left: NDArray[np.bool_],
+    generator: np.random.Generator,
 ) -> Draw:
     assert project.budget
-    entries = entries_of(latest_dictionary(project))
     plan = AdaptivePlan(
         project.budget, project.target_ratio, project.label_set.rare, entries, project.seed_words
     )
     earlier = np.flatnonzero(stored.marks(block_items(project).values_list("post_id", flat=True)))
     known = list(examples(block_items(project)).values())
-    return AdaptiveSampler(stored.pool, plan).draw(size, left, earlier, known, generator)
+    return AdaptiveSampler(stored.pool, plan).draw(
+        size, left, earlier, known, generator, list(seed_examples(project).values())
+    )
 
 
 def _evaluation_sample(project: Project, stored: StoredPool, generator: np.random.Generator) -> list[Pick]:

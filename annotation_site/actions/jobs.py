@@ -23,6 +23,9 @@ from pssa_core.errors import InputError
 logger = logging.getLogger(__name__)
 
 
+_CHANGE_THE_POOL = [Job.Kind.IMPORT, Job.Kind.REMOVE]
+
+
 class Superseded(Exception):
     """Another attempt has taken the job over, so this one must write nothing more."""
 
@@ -70,7 +73,8 @@ def claim(job_id: int) -> Job | None:
 
 
 def _in_line(job: Job) -> QuerySet[Job]:
-    return Job.objects.filter(project=job.project_id, kind=job.kind, state__in=Job.PENDING).order_by("id")
+    kinds = _CHANGE_THE_POOL if job.kind in _CHANGE_THE_POOL else [job.kind]
+    return Job.objects.filter(project=job.project_id, kind__in=kinds, state__in=Job.PENDING).order_by("id")
 
 
 def report(job: Job, **changes: object) -> None:
@@ -110,6 +114,14 @@ def remove(job: Job) -> None:
     job.delete()
     if following:
         send(following)
+
+
+def restart(job: Job) -> None:
+    """What it has read is out of date. It stops at its next report, and runs again."""
+    Job.objects.filter(pk=job.pk).update(
+        state=Job.State.QUEUED, attempt=F("attempt") + 1, restarts=F("restarts") + 2
+    )
+    send(job)
 
 
 def fail(job: Job, error: InputError) -> None:

@@ -5,7 +5,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext
 
 from annotation_site.models import Project
-from pssa_core.errors import InputError
+from pssa_core.errors import InputError, worded
 
 
 @contextmanager
@@ -14,7 +14,7 @@ def as_refusal() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise ValidationError(gettext(error.template) % error.values) from error
+        raise ValidationError(worded(gettext(error.template), error.values)) from error
 
 
 def chosen_labels(project: Project, labels: Sequence[str]) -> list[str]:

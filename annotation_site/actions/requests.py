@@ -14,9 +14,8 @@ from annotation_site.actions.locking import locked
 from annotation_site.actions.refusals import as_refusal
 from annotation_site.actions.uploads import file_name, store
 from annotation_site.models import Job, Project, TrainedModel
-from annotation_site.queries.examples import examples
+from annotation_site.queries.examples import training_examples
 from annotation_site.queries.jobs import jobs_of
-from annotation_site.queries.plan import block_items
 from pssa_core.learning.training import Task
 from pssa_core.readers import Columns
 from pssa_core.table_labelling import TABLE_ENDINGS
@@ -79,7 +78,7 @@ def require_ready(trained: TrainedModel) -> None:
 
 def _require_labels(project: Project) -> None:
     with as_refusal():
-        Task(list(examples(block_items(project)).values()), project.label_set.rare).classes()
+        Task(list(training_examples(project).values()), project.label_set.rare).classes()
 
 
 def _once(project: Project, kind: Job.Kind, **parameters: Any) -> Job:

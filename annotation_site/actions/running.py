@@ -15,6 +15,7 @@ from annotation_site.actions import (
     importing,
     jobs,
     previewing,
+    removing,
     training,
 )
 from annotation_site.models import Job
@@ -27,6 +28,7 @@ MOST_ATTEMPTS = 5
 # For each kind: what does the work and finishes the job, and what cleans up and fails it.
 _KINDS: dict[str, tuple[Callable[[Job], None], Callable[[Job, InputError], None]]] = {
     Job.Kind.IMPORT: (importing.run_import, importing.fail_import),
+    Job.Kind.REMOVE: (removing.run_removal, jobs.fail),
     Job.Kind.DRAW: (drawing.run_draw, jobs.fail),
     Job.Kind.ANALYSE: (analysing.run_analysis, analysing.fail_analysis),
     Job.Kind.PREVIEW: (previewing.run_preview, jobs.fail),
@@ -44,7 +46,7 @@ def run_job(job_id: int) -> None:
     run, fail = _KINDS[job.kind]
     with jobs.heartbeat(job), suppress(jobs.Superseded):
         try:
-            if job.attempt > MOST_ATTEMPTS:
+            if job.attempt - job.restarts > MOST_ATTEMPTS:
                 raise InputError(
                     gettext_noop(
                         "The job was cut off several times. Check the server's memory and disk space."

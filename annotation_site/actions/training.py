@@ -8,8 +8,8 @@ from typing import Any
 from annotation_site.actions import jobs
 from annotation_site.actions.analysing import stored_pool
 from annotation_site.models import Job, Project
-from annotation_site.queries.examples import examples
-from annotation_site.queries.plan import block_items, sample_items
+from annotation_site.queries.examples import examples, training_examples
+from annotation_site.queries.plan import sample_items
 from pssa_core.learning.evaluation import evaluate
 from pssa_core.learning.examples import Example
 from pssa_core.learning.forms import Form, Kind
@@ -19,13 +19,13 @@ from pssa_core.pool import Pool
 
 
 def learned_filter(project: Project, pool: Pool) -> Model | None:
-    task = _task(project, pool, examples(block_items(project)))
+    task = _task(project, pool, training_examples(project))
     return train_model(task) if task.can_be_learned() else None
 
 
 def run_training(job: Job) -> None:
     project, wanted = job.project, job.trained_model
-    known, sample = examples(block_items(project)), examples(sample_items(project))
+    known, sample = training_examples(project), examples(sample_items(project))
     task = _task(project, stored_pool(job, with_words=wanted.kind == Kind.FAST).pool, known)
     train = partial(train_model, kind=Kind(wanted.kind), form=Form(wanted.form))
     model = train(task)

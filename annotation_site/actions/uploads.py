@@ -1,50 +1,69 @@
 """Take files from a manager."""
 
-from dataclasses import asdict
+import io
+from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from typing import IO, Any, cast
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.core.files.storage import default_storage
+from django.db import transaction
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
 
 from annotation_site.actions import audit, jobs
 from annotation_site.actions.locking import locked
 from annotation_site.actions.refusals import as_refusal
-from annotation_site.models import Dictionary, Job, Post, Project, Upload
-from annotation_site.models.sql import delete_batch
+from annotation_site.models import Dictionary, Job, Project, StagedFile, Upload
 from annotation_site.queries.plan import editable_stages
-from annotation_site.queries.pool import removable_upload
 from pssa_core.readers import Columns
 from pssa_core.readers.dictionary import read_dictionary
+from pssa_core.sifting import Rules
 from pssa_core.text import storable
 
 MAX_DICTIONARY_MEGABYTES = 5
 
 
+@dataclass(frozen=True)
+class ImportOptions:
+    columns: Columns = field(default_factory=Columns)
+    rules: Rules = field(default_factory=Rules)
+    use: str = Upload.Use.POOL
+    sentences: bool | None = None  # None follows the project
+
+
 def store(file: "File[Any]") -> str:
+    if file.size > settings.MAX_UPLOAD_BYTES:
+        raise ValidationError(
+            _("A file can be %(limit)s at most. Split it into several files.") % {"limit": "1 GiB"}
+        )
     return default_storage.save(f"uploads/{get_random_string(24)}", file)
 
 
-def upload_posts(project: Project, file: "File[Any]", columns: Columns) -> Job:
+def upload_posts(project: Project, file: "File[Any]", options: ImportOptions) -> Job:
+    return _begin_import(project, file_name(file), store(file), options)
+
+
+def stage_file(project: Project, file: "File[Any]") -> None:
+    """It waits there, in place of any other, for the manager to check its preview."""
     stored = store(file)
     with locked(project.pk):
-        job = jobs.enqueue(project, Job.Kind.IMPORT)
-        Upload.objects.create(
-            project=project, job=job, name=file_name(file), file=stored, columns=asdict(columns)
-        )
-    return job
+        discard_staged(project)
+        StagedFile.objects.create(project=project, name=file_name(file), file=stored)
 
 
-def remove_upload(project: Project, upload_id: int) -> None:
-    with locked(project.pk) as project:
-        upload = removable_upload(project)
-        if upload is None or upload.pk != upload_id:
-            raise ValidationError(_("Only the latest upload can be removed, and only before the start."))
-        while delete_batch(Post, "upload_id", upload.pk):
-            pass
-        upload.job.delete()
+def import_staged(staged: StagedFile, options: ImportOptions) -> None:
+    with locked(staged.project_id) as project:
+        if StagedFile.objects.filter(pk=staged.pk).delete()[0]:  # not again on a second click
+            _begin_import(project, staged.name, staged.file.name or "", options)
+
+
+def discard_staged(project: Project) -> None:
+    for staged in StagedFile.objects.filter(project=project):
+        transaction.on_commit(partial(staged.file.delete, save=False), robust=True)
+        staged.delete()
 
 
 def upload_dictionary(project: Project, file: "File[Any]") -> Dictionary:
@@ -62,5 +81,29 @@ def upload_dictionary(project: Project, file: "File[Any]") -> Dictionary:
     return dictionary
 
 
+def edit_dictionary(project: Project, text: str) -> Dictionary:
+    """As a new version, so that the blocks already drawn keep theirs."""
+    name = _("Edited dictionary %(number)s") % {"number": project.dictionaries.count() + 1}
+    return upload_dictionary(project, File(io.BytesIO(text.encode("utf-8-sig")), name))
+
+
 def file_name(file: "File[Any]") -> str:
     return storable(file.name or "")[-255:]
+
+
+def _begin_import(project: Project, name: str, stored: str, options: ImportOptions) -> Job:
+    with locked(project.pk):
+        job = jobs.enqueue(project, Job.Kind.IMPORT)
+        sentences = project.by_sentence if options.sentences is None else options.sentences
+        columns = replace(options.columns, long=sentences)
+        Upload.objects.create(
+            project=project,
+            job=job,
+            name=name,
+            file=stored,
+            columns=asdict(columns),
+            rules=asdict(options.rules),
+            use=options.use,
+            sentences=sentences,
+        )
+    return job

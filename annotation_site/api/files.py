@@ -1,39 +1,73 @@
-"""Files in and out."""
+"""Files in, the pool that they make, and the jobs that work on them."""
 
-from collections.abc import Callable
-from functools import partial
+from typing import Any
 
-from django.http import FileResponse, StreamingHttpResponse
-from django.utils.http import content_disposition_header
+from django.core.paginator import Paginator
+from django.http import FileResponse
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from rest_framework import serializers
 from rest_framework.decorators import api_view
 from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation_site.actions import audit
+from annotation_site.actions import audit, removing, uploads
+from annotation_site.actions.refusals import as_refusal
 from annotation_site.actions.requests import remove_job
-from annotation_site.actions.uploads import upload_dictionary, upload_posts
-from annotation_site.api.serializers import (
-    FileSerializer,
-    ImportSerializer,
-    JobSerializer,
-    columns_of,
-    validated,
-)
-from annotation_site.models import Project
-from annotation_site.queries import exports
+from annotation_site.api.serializers import FileSerializer, JobSerializer, validated
+from annotation_site.import_form import ImportForm
 from annotation_site.queries.access import own_job, own_project
-from annotation_site.queries.findings import Search, findings_table
-from pssa_core.writers import write_csv, write_jsonl
+from annotation_site.queries.pool import search_pool
+from pssa_core.readers.ids import typed_ids
 
-FORMATS = {"jsonl": (write_jsonl, "application/jsonl"), "csv": (write_csv, "text/csv")}
+PAGE_SIZE = 100
+
+
+class IdsSerializer(serializers.Serializer[Any]):
+    ids = serializers.ListField(child=serializers.CharField())
+
+
+@api_view(["GET", "POST"])
+def imports(request: Request, project_id: int) -> Response:
+    project = own_project(request, project_id)
+    if request.method == "GET":
+        return Response(list(project.uploads.order_by("id").values("id", "name", "job", "use", "kept")))
+    job = uploads.upload_posts(
+        project, validated(FileSerializer, request)["file"], ImportForm(request.POST).options()
+    )
+    return Response({"job": job.pk, "upload": job.upload.pk}, status=202)
+
+
+@api_view(["DELETE"])
+def upload(request: Request, project_id: int, upload_id: int) -> Response:
+    removing.undo_upload(get_object_or_404(own_project(request, project_id).uploads, pk=upload_id))
+    return Response(status=204)
 
 
 @api_view(["POST"])
-def imports(request: Request, project_id: int) -> Response:
+def stage_file(request: Request, project_id: int) -> Response:
+    uploads.stage_file(own_project(request, project_id), validated(FileSerializer, request)["file"])
+    return Response({"page": reverse("check-file", args=[project_id])}, status=202)
+
+
+@api_view(["GET"])
+def posts(request: Request, project_id: int) -> Response:
+    found = search_pool(own_project(request, project_id), request.query_params.get("q", ""))
+    page = Paginator(found, PAGE_SIZE).get_page(request.query_params.get("page"))
+    rows = [
+        {"id": each.source_id, "text": each.text, "domain": each.domain, "created_at": each.created_at}
+        for each in page
+    ]
+    return Response({"count": page.paginator.count, "pages": page.paginator.num_pages, "results": rows})
+
+
+@api_view(["POST"])
+def removals(request: Request, project_id: int) -> Response:
     project = own_project(request, project_id)
-    data = validated(ImportSerializer, request)
-    return Response({"job": upload_posts(project, data["file"], columns_of(data)).pk}, status=202)
+    with as_refusal():
+        ids = typed_ids("\n".join(validated(IdsSerializer, request)["ids"]))
+    return Response({"job": removing.request_removal(project, ids).pk}, status=202)
 
 
 @api_view(["GET", "DELETE"])
@@ -56,30 +90,7 @@ def job_file(request: Request, job_id: int) -> FileResponse:
 
 @api_view(["POST"])
 def dictionaries(request: Request, project_id: int) -> Response:
-    dictionary = upload_dictionary(
+    dictionary = uploads.upload_dictionary(
         own_project(request, project_id), validated(FileSerializer, request)["file"]
     )
     return Response({"id": dictionary.pk, "entries": len(dictionary.entries)}, status=201)
-
-
-@api_view(["GET"])
-def export(request: Request, project_id: int, table: str, extension: str) -> StreamingHttpResponse:
-    project = own_project(request, project_id)
-    names = request.query_params.get("names") == "1"
-    tables: dict[str, Callable[[Project], exports.Table]] = {
-        "posts": exports.posts,
-        "labels": exports.labels,
-        "answers": partial(exports.answers, names=names),
-        "payments": exports.payments,
-        "opinions": lambda project: findings_table(Search(request.query_params).findings(project)),
-    }
-    if table not in tables or extension not in FORMATS:
-        raise NotFound
-    audit.record(project.pk, audit.Action.EXPORTED, table=table, names=names)
-    write, media_type = FORMATS[extension]
-    disposition = content_disposition_header(True, f"pssa-{project.pk}-{table}.{extension}")
-    return StreamingHttpResponse(
-        write(*tables[table](project)),
-        content_type=f"{media_type}; charset=utf-8",
-        headers={"Content-Disposition": disposition},
-    )

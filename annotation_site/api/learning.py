@@ -11,7 +11,8 @@ from rest_framework.response import Response
 
 from annotation_site.actions import requests
 from annotation_site.actions.scoring import score_texts
-from annotation_site.api.serializers import ImportSerializer, JobSerializer, columns_of, validated
+from annotation_site.api.serializers import FileSerializer, JobSerializer, validated
+from annotation_site.import_form import ImportForm
 from annotation_site.models import Job, TrainedModel
 from annotation_site.queries import findings
 from annotation_site.queries.access import own_model, own_project
@@ -78,8 +79,8 @@ def score(request: Request, project_id: int, model_id: int) -> Response:
 @api_view(["POST"])
 def label_file(request: Request, project_id: int, model_id: int) -> Response:
     trained = own_model(request, project_id, model_id)
-    data = validated(ImportSerializer, request)
-    return _accepted(requests.request_file_labelling(trained, data["file"], columns_of(data)))
+    file, columns = validated(FileSerializer, request)["file"], ImportForm(request.POST).options().columns
+    return _accepted(requests.request_file_labelling(trained, file, columns))
 
 
 @api_view(["GET"])

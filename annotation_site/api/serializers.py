@@ -8,7 +8,6 @@ from rest_framework.request import Request
 from annotation_site.actions.project_templates import TEMPLATES
 from annotation_site.models import Dictionary, Job, Project, Stage
 from annotation_site.models.project import FILTERS, MAX_BLOCK_SIZE, PARTS_OF_SPEECH
-from pssa_core.readers import Columns
 
 
 def validated(shape: type[serializers.Serializer[Any]], request: Request, **options: Any) -> dict[str, Any]:
@@ -77,16 +76,6 @@ class NewProjectSerializer(ProjectSerializer):
 
 class FileSerializer(serializers.Serializer[Any]):
     file = serializers.FileField()
-
-
-class ImportSerializer(FileSerializer):
-    text_column = serializers.CharField(allow_blank=True, default="")
-    id_column = serializers.CharField(allow_blank=True, default="")
-    domain_column = serializers.CharField(allow_blank=True, default="")
-
-
-def columns_of(data: dict[str, Any]) -> Columns:
-    return Columns(data["text_column"], data["id_column"], data["domain_column"])
 
 
 class JobSerializer(serializers.ModelSerializer[Job]):

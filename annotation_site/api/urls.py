@@ -2,7 +2,7 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from annotation_site.actions.control import CONTROLS
 from annotation_site.actions.screening import DECISIONS
-from annotation_site.api import crowd, files, learning, payment, progress, projects, work
+from annotation_site.api import crowd, exports, files, learning, payment, progress, projects, work
 
 app_name = "api"
 
@@ -13,8 +13,12 @@ project_patterns = [
     path("stages/", projects.stages, name="stages"),
     path("stages/<int:stage_id>/", projects.stage, name="stage"),
     path("imports/", files.imports, name="imports"),
+    path("imports/<int:upload_id>/", files.upload, name="upload"),
+    path("staged/", files.stage_file, name="staged"),
+    path("posts/", files.posts, name="posts"),
+    path("removals/", files.removals, name="removals"),
     path("dictionaries/", files.dictionaries, name="dictionaries"),
-    path("export/<str:table>.<str:extension>", files.export, name="export"),
+    path("export/<str:table>.<str:extension>", exports.export, name="export"),
     path("annotators/", crowd.annotators, name="annotators"),
     path("annotators/<int:annotator_id>/", crowd.annotator, name="annotator"),
     *(

@@ -14,10 +14,9 @@ from annotation_site.actions.people import invite, join_own_project
 from annotation_site.actions.projects import create_project
 from annotation_site.actions.requests import request_applying, request_preview, request_training
 from annotation_site.actions.running import run_job
-from annotation_site.actions.uploads import upload_posts
+from annotation_site.actions.uploads import ImportOptions, upload_posts
 from annotation_site.actions.work import work
 from annotation_site.models import Job, Project
-from pssa_core.readers import Columns
 
 POSTS = files(__name__).joinpath("posts.jsonl")
 
@@ -52,7 +51,7 @@ def create_demo(manager: User) -> None:
 
 def _started(manager: User, name: str, **plan: Any) -> Project:
     project = create_project(manager, name=name, votes=1, seed=3, is_demo=True, **plan)
-    upload_posts(project, ContentFile(POSTS.read_bytes(), name="hoshikujira-invented.jsonl"), Columns())
+    upload_posts(project, ContentFile(POSTS.read_bytes(), name="hoshikujira-invented.jsonl"), ImportOptions())
     control.start(project)
     _run_jobs(project)
     return project

@@ -3,7 +3,16 @@ from annotation_site.models.crowd import Batch, Check, Link, Reconciliation
 from annotation_site.models.job import Job
 from annotation_site.models.learning import Finding, TrainedModel
 from annotation_site.models.people import Annotator, Reviewer, Token
-from annotation_site.models.pool import Analysis, Post, Upload
+from annotation_site.models.pool import (
+    Analysis,
+    Document,
+    DroppedRow,
+    Post,
+    RemovedId,
+    SeedExample,
+    StagedFile,
+    Upload,
+)
 from annotation_site.models.project import Dictionary, Project, Stage
 from annotation_site.models.queue import Assignment, Block, Item
 
@@ -16,6 +25,8 @@ __all__ = [
     "Block",
     "Check",
     "Dictionary",
+    "Document",
+    "DroppedRow",
     "Finding",
     "Item",
     "Job",
@@ -23,8 +34,11 @@ __all__ = [
     "Post",
     "Project",
     "Reconciliation",
+    "RemovedId",
     "Reviewer",
+    "SeedExample",
     "Stage",
+    "StagedFile",
     "Token",
     "TrainedModel",
     "Upload",

@@ -23,6 +23,7 @@ class AuditEntry(models.Model):
         REVOKED = "revoked", _("Revoked links")
         RECONCILED = "reconciled", _("Checked completion codes")
         PEOPLE = "people", _("Changed the managers or reviewers")
+        REMOVED = "removed", _("Removed posts")
         EXPORTED = "exported", _("Exported data")
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="audit_entries")

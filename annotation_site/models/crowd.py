@@ -4,7 +4,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator, URLVali
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from annotation_site.models.pool import Post
+from annotation_site.models.pool import Post, Upload
 from annotation_site.models.project import Project
 
 MOST_LINKS = 5000
@@ -76,6 +76,8 @@ class Check(models.Model):
     labels = models.JSONField(blank=True)
     explanation = models.TextField(_("Explanation, shown in the practice"), max_length=2000, blank=True)
     post = models.ForeignKey(Post, models.CASCADE, null=True, blank=True, related_name="+")  # if it is a copy
+    upload = models.ForeignKey(Upload, models.CASCADE, null=True, blank=True, related_name="checks")
+    source_id = models.CharField(max_length=200, blank=True)
     builtin = models.BooleanField(default=False)
     retired = models.BooleanField(default=False)
 

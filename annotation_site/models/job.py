@@ -5,8 +5,15 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation_site.celery import BULK_QUEUE, LOOP_QUEUE, MODEL_QUEUE
 from annotation_site.models.project import Project
+from pssa_core.errors import worded
 
-_QUEUES = {"draw": LOOP_QUEUE, "import": BULK_QUEUE, "analyse": BULK_QUEUE, "preview": BULK_QUEUE}
+_QUEUES = {
+    "draw": LOOP_QUEUE,
+    "import": BULK_QUEUE,
+    "analyse": BULK_QUEUE,
+    "preview": BULK_QUEUE,
+    "remove": BULK_QUEUE,
+}
 
 
 class Job(models.Model):
@@ -14,6 +21,7 @@ class Job(models.Model):
 
     class Kind(models.TextChoices):
         IMPORT = "import"
+        REMOVE = "remove"
         ANALYSE = "analyse"
         PREVIEW = "preview"
         DRAW = "draw"
@@ -40,6 +48,7 @@ class Job(models.Model):
     result = models.JSONField(null=True)
     failure = models.JSONField(null=True)  # {"template", "values"}, translated when it is shown
     attempt = models.PositiveIntegerField(default=0)  # only the latest may write
+    restarts = models.PositiveIntegerField(default=0)  # the attempts that ended through no fault
     heard_at = models.DateTimeField(default=timezone.now)
     sent_at = models.DateTimeField(default=timezone.now)
     created_at = models.DateTimeField(default=timezone.now)
@@ -63,4 +72,4 @@ class Job(models.Model):
 
     @property
     def error(self) -> str | None:
-        return gettext(self.failure["template"]) % self.failure["values"] if self.failure else None
+        return worded(gettext(self.failure["template"]), self.failure["values"]) if self.failure else None

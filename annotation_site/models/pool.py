@@ -1,38 +1,83 @@
 """The posts that blocks are drawn from."""
 
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from annotation_site.models.job import Job
 from annotation_site.models.project import Project
+from pssa_core.text import DropReason
+
+DROP_REASONS = {
+    DropReason.EMPTY: _("No text"),
+    DropReason.REPOST: _("Reposts"),
+    DropReason.REPLY: _("Replies"),
+    DropReason.MENTION: _("Posts with an @mention"),
+    DropReason.DUPLICATE: _("Duplicates"),
+    DropReason.NEAR_DUPLICATE: _("Near-duplicates, such as campaign templates"),
+    DropReason.OVER_CAP: _("Over the keyword's cap"),
+    DropReason.PRIVATE: _("Private and direct posts"),
+    DropReason.REMOVED: _("Removed by id earlier"),
+    DropReason.UNLABELLED: _("No labels"),
+}
 
 
 class Upload(models.Model):
     """Its posts are written in batches, and join the pool together when `complete` is set."""
+
+    class Use(models.TextChoices):
+        POOL = "pool", _("Posts to label")
+        SEEDS = "seeds", _("Labelled examples for the prefilter to learn from")
+        CHECKS = "checks", _("Check items")
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="uploads")
     job = models.OneToOneField(Job, models.CASCADE, related_name="upload")
     name = models.CharField(max_length=255)
     file = models.FileField(upload_to="uploads")  # removed when the import ends
     columns = models.JSONField(default=dict)  # the fields of pssa_core.readers.Columns
+    rules = models.JSONField(default=dict)  # those of pssa_core.sifting.Rules
+    use = models.CharField(max_length=10, choices=Use, default=Use.POOL)
+    sentences = models.BooleanField(default=False)
     complete = models.BooleanField(default=False)
     kept = models.PositiveIntegerField(default=0)
     sampled = models.BooleanField(default=False)  # it has given its share of the evaluation sample
     created_at = models.DateTimeField(auto_now_add=True)
 
 
-class Post(models.Model):
-    project = models.ForeignKey(Project, models.CASCADE, related_name="posts", db_index=False)
-    upload = models.ForeignKey(Upload, models.CASCADE, related_name="posts", db_index=False)
+class Document(models.Model):
+    """What surrounds its sentences, which are posts."""
+
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="documents")
+    source_id = models.CharField(max_length=200, blank=True)
+    title = models.TextField(blank=True)
+    sentences = models.JSONField()
+
+
+class PostFields(models.Model):
     source_id = models.CharField(max_length=200)  # not unique: Excel gives different posts one id
     text = models.TextField()
-    normalized = models.TextField()
-    digest = models.BigIntegerField()  # of the normalised text
+    digest = (
+        models.BigIntegerField()
+    )  # of the normalised text, and of whatever else makes a repeat its own post
     domain = models.CharField(max_length=200, blank=True)
     created_at = models.DateTimeField(null=True)  # when it was posted, if the file says
 
     class Meta:
+        abstract = True
+
+
+class Post(PostFields):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="posts", db_index=False)
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="posts", db_index=False)
+    normalized = models.TextField()
+    document = models.ForeignKey(Document, models.CASCADE, null=True, related_name="posts", db_index=False)
+    position = models.PositiveIntegerField(null=True)  # among its document's sentences
+
+    class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "digest"], name="no_duplicate_posts")]
-        indexes = [models.Index(fields=["upload", "id"], name="posts_in_file_order")]
+        indexes = [
+            models.Index(fields=["upload", "id"], name="posts_in_file_order"),
+            models.Index(fields=["document"], condition=models.Q(document__isnull=False), name="sentences"),
+        ]
 
 
 class Analysis(models.Model):
@@ -47,3 +92,41 @@ class Analysis(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["upload", "first_post", "mecab_dictionary"], name="analysed_once")
         ]
+
+
+class DroppedRow(PostFields):
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="dropped_rows")
+    line = models.PositiveIntegerField()
+    reason = models.CharField(max_length=20)
+
+
+class SeedExample(models.Model):
+    """A post labelled elsewhere. Models learn from it, and it is in neither the pool nor the ratio."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="seed_examples", db_index=False)
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="seed_examples")
+    source_id = models.CharField(max_length=200)
+    normalized = models.TextField()
+    digest = models.BigIntegerField()
+    labels = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "digest"], name="no_duplicate_seeds")]
+
+
+class RemovedId(models.Model):
+    """Of a post that was deleted at its source, so that no later file brings it back."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="removed_ids", db_index=False)
+    source_id = models.CharField(max_length=200)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "source_id"], name="removed_once")]
+
+
+class StagedFile(models.Model):
+    """A file whose preview the manager has not confirmed yet."""
+
+    project = models.OneToOneField(Project, models.CASCADE, related_name="+")
+    name = models.CharField(max_length=255)
+    file = models.FileField(upload_to="uploads")

@@ -156,6 +156,7 @@ class Project(models.Model):
     disguise_key = models.BigIntegerField(
         default=new_disguise_key
     )  # for the item numbers that annotators see
+    by_sentence = models.BooleanField(default=False)  # what an import does unless it is told
     is_demo = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 

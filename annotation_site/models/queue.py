@@ -6,12 +6,15 @@ from django.utils.translation import gettext_lazy as _
 from annotation_site.models.crowd import Check
 from annotation_site.models.people import Annotator
 from annotation_site.models.pool import Post
-from annotation_site.models.project import DECISIONS, Project, Stage
+from annotation_site.models.project import DECISIONS, Dictionary, Project, Stage
 
 
 class Block(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="blocks")
     stage = models.OneToOneField(Stage, models.RESTRICT, null=True, related_name="block")  # None if adaptive
+    dictionary = models.ForeignKey(
+        Dictionary, models.RESTRICT, null=True, related_name="+"
+    )  # None if built in
     number = models.PositiveIntegerField()
     seed = models.BigIntegerField()
     size = models.PositiveIntegerField()

@@ -1,11 +1,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import Q, Sum
+from django.db.models import Q, QuerySet, Sum
+from django.utils.translation import gettext as _
 
-from annotation_site.models import Project, Upload
+from annotation_site.models import Post, Project, Upload
 from annotation_site.queries.batches import in_batches
-from pssa_core.text import normalize
+from annotation_site.queries.jobs import pending_imports
+from pssa_core.text import normalize, storable
 
 
 def pool_size(project: Project) -> int:
@@ -31,7 +33,20 @@ def latest_upload(project: Project) -> Upload | None:
     return project.uploads.select_related("job").order_by("id").last()
 
 
-def removable_upload(project: Project) -> Upload | None:
-    """Only the latest: the duplicates dropped from later files would go with an earlier one."""
-    latest = latest_upload(project)
-    return latest if latest and project.state == Project.State.DRAFT and not latest.job.pending else None
+def search_pool(project: Project, words: str) -> QuerySet[Post]:
+    words = storable(words).strip()[:200]
+    posts = Post.objects.filter(upload__in=list(project.uploads.filter(complete=True))).order_by(
+        "upload_id", "id"
+    )
+    return posts.filter(containing(words) | Q(source_id=words) | Q(domain=words)) if words else posts
+
+
+def obstacle_to_undoing(upload: Upload) -> str | None:
+    if pending_imports(upload.project).exists():
+        return _("Wait until the import has finished.")
+    if upload.project.items.filter(post__upload=upload).exists():
+        return _(
+            "Some of this file's posts have been drawn, so it cannot be taken back. "
+            "Posts can still be removed by id."
+        )
+    return None

@@ -1,17 +1,33 @@
-"""Posts in and labels out. The files themselves go through the API."""
+"""Posts in and labels out."""
 
+from itertools import islice
+from typing import Any
+
+from django import forms
 from django.conf import settings
+from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from annotation_site.actions import uploads
+from annotation_site.actions import removing, uploads
+from annotation_site.actions.refusals import as_refusal
+from annotation_site.import_form import COLUMNS, ImportForm
+from annotation_site.models import Job, Project, StagedFile
 from annotation_site.queries.access import own_project
-from annotation_site.queries.jobs import lacks_worker
-from annotation_site.queries.pool import pool_size, removable_upload
+from annotation_site.queries.jobs import jobs_of, lacks_worker
+from annotation_site.queries.pool import obstacle_to_undoing, pool_size, search_pool
 from annotation_site.views.refusals import refusal_as_message
-from pssa_core.readers import READERS
+from pssa_core.readers import ENDINGS, Columns, read_rows
+from pssa_core.readers.columns import NO_COLUMN
+from pssa_core.readers.ids import read_ids, typed_ids
+from pssa_core.sifting import Rules
+
+PREVIEW_ROWS = 5
+PAGE_SIZE = 50
 
 
 def posts(request: HttpRequest, project_id: int) -> HttpResponse:
@@ -19,21 +35,82 @@ def posts(request: HttpRequest, project_id: int) -> HttpResponse:
     context = {
         "project": project,
         "pool": pool_size(project),
-        "uploads": project.uploads.select_related("job").order_by("-id"),
-        "removable": removable_upload(project),
+        "uploads": [
+            (each, not obstacle_to_undoing(each))
+            for each in project.uploads.select_related("job").order_by("-id")
+        ],
         "lacks_worker": lacks_worker(project, timezone.now()),
-        "accept": ",".join(READERS),
+        "accept": ",".join(ENDINGS),
         "max_bytes": settings.MAX_UPLOAD_BYTES,
     }
     return render(request, "projects/posts.html", context)
 
 
+def check_file(request: HttpRequest, project_id: int) -> HttpResponse:
+    """The preview of a staged file, on which the manager confirms or changes how it is read."""
+    project = own_project(request, project_id)
+    staged = StagedFile.objects.filter(project=project).first()
+    if staged is None or "cancel" in request.POST:
+        uploads.discard_staged(project)
+        return redirect("posts", project.pk)
+    form = ImportForm(
+        request.POST or None, initial={"drop": Rules().drop, "sentences": str(project.by_sentence).lower()}
+    )
+    columns = form.options().columns if form.is_valid() else Columns()
+    if "import" in request.POST and form.is_valid() and request.POST["import"] == str(staged.pk):
+        uploads.import_staged(staged, form.options())
+        return redirect("posts", project.pk)
+    context = {"project": project, "staged": staged, "form": form}
+    with refusal_as_message(request), as_refusal():
+        context |= _preview(staged, columns, form)
+    return render(request, "projects/check_file.html", context)
+
+
 @require_POST
 def remove_upload(request: HttpRequest, project_id: int, upload_id: int) -> HttpResponse:
+    upload = get_object_or_404(own_project(request, project_id).uploads, pk=upload_id)
     with refusal_as_message(request):
-        uploads.remove_upload(own_project(request, project_id), upload_id)
+        removing.undo_upload(upload)
     return redirect("posts", project_id)
+
+
+def pool(request: HttpRequest, project_id: int) -> HttpResponse:
+    project = own_project(request, project_id)
+    if request.method == "POST":
+        return _remove_by_id(request, project)
+    found = search_pool(project, request.GET.get("q", ""))
+    context = {
+        "project": project,
+        "page": Paginator(found.prefetch_related("item"), PAGE_SIZE).get_page(request.GET.get("page")),
+        "removal": jobs_of(project, Job.Kind.REMOVE).defer("parameters").first(),
+    }
+    return render(request, "projects/pool.html", context)
 
 
 def exports(request: HttpRequest, project_id: int) -> HttpResponse:
     return render(request, "projects/exports.html", {"project": own_project(request, project_id)})
+
+
+def _remove_by_id(request: HttpRequest, project: Project) -> HttpResponse:
+    with refusal_as_message(request), as_refusal():
+        ids = typed_ids(request.POST.get("ids", ""))
+        for file in request.FILES.getlist("file"):
+            ids += read_ids(file, uploads.file_name(file))
+        removing.request_removal(project, ids)
+        messages.success(request, _("The posts are being removed."))
+    return redirect("pool", project.pk)
+
+
+def _preview(staged: StagedFile, columns: Columns, form: ImportForm) -> dict[str, Any]:
+    lenient = Columns(columns.text, columns.id, columns.domain, columns.date, optional=True, long=True)
+    with staged.file.open("rb") as file:
+        rows = list(islice(read_rows(file, staged.name, lenient), PREVIEW_ROWS))
+    header = list(rows[0].header) if rows else []
+    positions = lenient.locate(header, 1)
+    for name, position in zip(COLUMNS, positions, strict=True):
+        automatic = _("(not found)") if position is None else header[position]
+        choices = [("", _("Automatic") + f": {automatic}" if not form[name].value() else _("Automatic"))]
+        choices += [(each, each) for each in header if each]
+        choices += [] if name == COLUMNS[0] else [(NO_COLUMN, _("None"))]
+        form.fields[name].widget = forms.Select({"data-resubmit": True}, choices)
+    return {"rows": rows, "has_text": positions[0] is not None}

@@ -1,10 +1,12 @@
 """Template filters, available in every template."""
 
 import math
+import re
 
 from django import template
 from django.utils.translation import gettext as _
 
+from annotation_site.models.pool import DROP_REASONS
 from annotation_site.models.project import FILTERS
 from pssa_core.sampling import Stratum
 from pssa_core.text import DropReason
@@ -51,13 +53,7 @@ def domain_name(domain: str) -> str:
 
 @register.filter
 def drop_reason_name(reason: DropReason) -> str:
-    return {
-        DropReason.EMPTY: _("No text"),
-        DropReason.REPOST: _("Reposts (RT @…)"),
-        DropReason.REPLY: _("Replies (starting with @)"),
-        DropReason.MENTION: _("Posts with an @mention"),
-        DropReason.DUPLICATE: _("Duplicates"),
-    }[reason]
+    return str(DROP_REASONS[reason])
 
 
 @register.filter
@@ -77,10 +73,20 @@ def verdict_name(name: str) -> str:
 
 
 @register.filter
+def markdown(text: str) -> str:
+    """On one line, with nothing in it that Markdown or HTML would act on."""
+    return re.sub(
+        r"[!-/:-@\[-`{-~]",
+        lambda match: match[0] if match[0] in ",.'\"/?%" else "\\" + match[0],
+        " ".join(text.split()),
+    )
+
+
+@register.filter
 def listed(value: object) -> object:
     return " + ".join(value) if isinstance(value, list) else value
 
 
 @register.filter
 def lookup(mapping: dict[str, object], key: str) -> object:
-    return mapping[key]
+    return mapping.get(key)

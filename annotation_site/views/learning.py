@@ -28,7 +28,7 @@ def models(request: HttpRequest, project_id: int) -> HttpResponse:
     context = {
         "project": project,
         "form": form,
-        "labelled": labelled(block_items(project)).count(),
+        "labelled": labelled(block_items(project)).count() + project.seed_examples.count(),
         "models": project.trained_models.select_related("job"),
         "experiments": jobs_of(project, Job.Kind.EXPERIMENT),
         "lacks_worker": lacks_worker(project, timezone.now()),

@@ -10,13 +10,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotation_site.actions import stages as stage_actions
+from annotation_site.actions import uploads
 from annotation_site.actions.projects import update_project
 from annotation_site.actions.requests import request_preview
-from annotation_site.actions.uploads import upload_dictionary
 from annotation_site.models import Job, Project
 from annotation_site.queries.access import own_project
 from annotation_site.queries.jobs import jobs_of
-from annotation_site.queries.plan import editable_stages, latest_dictionary, stage_to_add
+from annotation_site.queries.plan import editable_stages, entries_of, latest_dictionary, stage_to_add
 from annotation_site.queries.pool import pool_size
 from annotation_site.queries.preview import fingerprint
 from annotation_site.views.forms import PlanForm, StageForm
@@ -77,10 +77,21 @@ def dictionary(request: HttpRequest, project_id: int) -> HttpResponse:
     project = own_project(request, project_id)
     with refusal_as_message(request):
         for file in request.FILES.getlist("file"):
-            count = len(upload_dictionary(project, file).entries)
+            count = len(uploads.upload_dictionary(project, file).entries)
             message = _("%(count)s entries were read. The blocks not drawn yet will use this dictionary.")
             messages.success(request, message % {"count": f"{count:,}"})
     return _after_change(project)
+
+
+def edit_dictionary(request: HttpRequest, project_id: int) -> HttpResponse:
+    project = own_project(request, project_id)
+    entries = request.POST.get("entries") or "\n".join(entries_of(latest_dictionary(project)))
+    if request.method == "POST":
+        with refusal_as_message(request):
+            uploads.edit_dictionary(project, entries)
+            messages.success(request, _("The dictionary is saved."))
+            return _after_change(project)
+    return render(request, "projects/dictionary.html", {"project": project, "entries": entries})
 
 
 def _after_change(project: Project) -> HttpResponse:

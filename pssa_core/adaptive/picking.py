@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
+from pssa_core.near_duplicates import TWIN_SIMILARITY
 from pssa_core.pool import Pool
 from pssa_core.sampling import Draw, Pick, Quota, Stratum
 
-TWIN_SIMILARITY = 80  # per cent of the characters, in order
 _MOST_TWINS_PASSED = 20_000
 _TEXTS_AT_ONCE = 500
 

@@ -50,8 +50,13 @@ class AdaptiveSampler:
         earlier: NDArray[np.intp],
         examples: Sequence[Example],
         generator: np.random.Generator,
+        seeds: Sequence[Example] = (),
     ) -> Draw:
-        """`left` marks the posts that can be drawn, and `earlier` lists those of the earlier blocks."""
+        """`left` marks the posts that can be drawn, and `earlier` lists those of the earlier blocks.
+
+        `seeds` were labelled elsewhere. They teach the model, and count for neither the ratio nor the budget.
+        """
+        examples = [*seeds, *examples]
         pool, plan, wanted, size = self._pool, self._plan, size, min(size, int(left.sum()))
         by_cues = cache(
             lambda: cue_scores(pool, cue_filters(pool, plan.dictionary, plan.seed_words), left, generator)
@@ -69,12 +74,13 @@ class AdaptiveSampler:
         margins, *label_margins = pool.map(trainer.fit([rare, *learnable]).margins).T
 
         spare, boundary = 0.0, 0.0
-        if rare.mean() >= plan.target and min(rare.sum(), (~rare).sum()) >= FOLDS:
+        own = rare[len(seeds) :]
+        if own.sum() >= plan.target * max(1, len(own)) and min(rare.sum(), (~rare).sum()) >= FOLDS:
             held_out = trainer.held_out_margins(rare, stratified_folds(rare, generator))
             calibration = calibrate(held_out, rare, weights_of(examples), margins[left])
             boundary = calibration.threshold
             spare = self._spare_share(
-                calibration.chances(margins), calibration.chances(np.array(boundary)), left, earlier, rare
+                calibration.chances(margins), calibration.chances(np.array(boundary)), left, earlier, own
             )
 
         picker = Picker(pool, left, earlier, size, leeway=1 if spare else DOMAIN_LEEWAY)

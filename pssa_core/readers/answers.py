@@ -5,6 +5,7 @@ from typing import IO
 
 from pssa_core.errors import InputError, gettext_noop
 from pssa_core.readers import Columns, read_rows
+from pssa_core.writers import unguarded
 
 _COLUMNS = (
     ("task", "id", "item", "タスク"),
@@ -20,7 +21,11 @@ def read_answers(file: IO[bytes], name: str) -> Iterator[tuple[str, str, str]]:
     for row in read_rows(file, name, Columns(optional=True)):
         cells = (row.get(*names) for names in _COLUMNS)
         task, worker, label = (
-            ",".join(map(str, cell)) if isinstance(cell, list) else "" if cell is None else str(cell).strip()
+            ",".join(map(str, cell))
+            if isinstance(cell, list)
+            else ""
+            if cell is None
+            else unguarded(str(cell).strip())
             for cell in cells
         )
         if not (task and worker and row.has(*_COLUMNS[2])):

@@ -6,8 +6,16 @@ from itertools import chain, islice
 from typing import IO
 
 from pssa_core.errors import InputError, gettext_noop
-from pssa_core.readers.columns import LINES_BEFORE_HEADER, Columns, Row, raw_post
+from pssa_core.readers.columns import LINES_BEFORE_HEADER, Columns, Row
 from pssa_core.readers.lines import read_lines
+from pssa_core.readers.services import unescaped
+from pssa_core.text import DropReason
+from pssa_core.writers import unguarded
+
+_TWARC = {
+    DropReason.REPOST: "referenced_tweets.retweeted.id",
+    DropReason.REPLY: "referenced_tweets.replied_to.id",
+}
 
 
 def read_delimited(file: IO[bytes], columns: Columns) -> Iterator[Row]:
@@ -21,6 +29,7 @@ def read_delimited(file: IO[bytes], columns: Columns) -> Iterator[Row]:
     rows = _rows(chain(head[skipped:], lines), delimiter, spaced, skipped)
     line, header = next(rows, (1, []))
     positions = columns.locate(header, line)
+    references = {kind.value: header.index(name) for kind, name in _TWARC.items() if name in header}
     for line, row in rows:
         # Surplus cells mean that a delimiter has cut a text, and missing ones that a line break has.
         if any(row[len(header) :]) or len(row) <= (positions[0] or 0):
@@ -33,8 +42,30 @@ def read_delimited(file: IO[bytes], columns: Columns) -> Iterator[Row]:
                 cells=len(row),
                 columns=len(header),
             )
-        post = raw_post(line, *[row[at] if at is not None and at < len(row) else "" for at in positions])
-        yield Row(post, header, row)
+        values = [unguarded(row[at]) if at is not None and at < len(row) else "" for at in positions]
+        kind = ""
+        if references:
+            values[0] = unescaped(values[0].replace("\\n", "\n"))
+            kind = next((kind for kind, at in references.items() if at < len(row) and row[at]), "")
+        yield Row(columns.post(line, values, kind), header, row)
+
+
+def read_text(file: IO[bytes], columns: Columns) -> Iterator[Row]:
+    """One post a line, unless it is a table, as Excel's "Unicode text" is."""
+    lines = read_lines(file)
+    head = [line for line in islice(lines, LINES_BEFORE_HEADER) if line.strip()]
+    lines.close()
+    file.seek(0)
+    skipped, delimiter = _find_header(head or [""], columns)
+    header = _cells(head[skipped], delimiter) if head else []
+    if (columns.names_text(header) and len(header) > 1) or (
+        head and all("\t" in line.strip() for line in head)
+    ):
+        yield from read_delimited(file, columns)
+        return
+    numbered = ((number, line.strip()) for number, line in enumerate(read_lines(file), 1) if line.strip())
+    for number, text in islice(numbered, bool(head and columns.names_text(head[:1])), None):
+        yield Row(columns.post(number, [text, "", "", ""]), ["text"], [text])
 
 
 def _find_header(head: list[str], columns: Columns) -> tuple[int, str]:

@@ -13,7 +13,6 @@ from pssa_core.readers.columns import (
     MAX_UNPACKED_BYTES,
     Columns,
     Row,
-    raw_post,
     too_large,
 )
 
@@ -45,7 +44,7 @@ def read_excel(file: IO[bytes], columns: Columns) -> Iterator[Row]:
             for line, row in enumerate(chain(head[skipped + 1 :], rows), skipped + 2):
                 if any(_text(cell).strip() for cell in row):
                     values = [_text(row[at]) if at is not None and at < len(row) else "" for at in positions]
-                    yield Row(raw_post(line, *values), header, row)
+                    yield Row(columns.post(line, values), header, row)
             return
         if faults:
             raise faults[0]

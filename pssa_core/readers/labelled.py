@@ -9,8 +9,9 @@ from typing import IO
 
 from pssa_core.errors import InputError, gettext_noop
 from pssa_core.readers import Columns, RawPost, Row, read_rows
+from pssa_core.writers import unguarded
 
-_LABELS = ("labels", "label", "ラベル")
+_LABELS = ("labels", "label", "ラベル", "cats")
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ def read_labelled(file: IO[bytes], name: str, columns: Columns | None = None) ->
             more["position"] = int(_number(row, "position", 0, 0, 10**9))
         yield LabelledPost(
             row.post,
-            _labels(row),
+            labels_of(row),
             int(_number(row, "block", 0, 0, 10**9)),
             str(row.get("stratum") or ""),
             _number(row, "probability", 1, 1e-12, 1),
@@ -57,16 +58,20 @@ def known_labels(wanted: Sequence[str], present: Collection[str]) -> list[str]:
     return list(wanted)
 
 
-def _labels(row: Row) -> list[str]:
+def labels_of(row: Row) -> list[str]:
     value = row.get(*_LABELS)
     if value is None and not row.has(*_LABELS):
         raise InputError(gettext_noop("Line %(line)s has no column “labels”."), line=row.post.line)
     if isinstance(value, str) and value.startswith("["):  # a list that was saved in a cell
         value = re.sub(r"""[\[\]"']""", "", value)
+    elif isinstance(value, str) and not row.has("labels"):  # as doccano's CSV joins them
+        value = re.sub(r"(?<=.)#(?=[^,])", ",", value)
     names = value if isinstance(value, list) else [] if value is None else [value]
     if any(isinstance(name, list | dict) for name in names):
         raise InputError(gettext_noop("Line %(line)s: “labels” must be a list of names."), line=row.post.line)
-    return split_labels(",".join(name if isinstance(name, str) else json.dumps(name) for name in names))
+    return split_labels(
+        ",".join(unguarded(name) if isinstance(name, str) else json.dumps(name) for name in names)
+    )
 
 
 def _number(row: Row, column: str, default: float, least: float, most: float) -> float:

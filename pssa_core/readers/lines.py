@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from typing import IO
 
 from charset_normalizer import from_bytes
@@ -10,6 +10,7 @@ from charset_normalizer import from_bytes
 from pssa_core.errors import InputError, gettext_noop
 
 MAX_LINE_LENGTH = 1_000_000
+_PIECE_LENGTH = 1 << 16
 # Left to choose from every encoding, the detector often misreads small cp932 files.
 _ENCODINGS = ["utf_8", "cp932", "euc_jp", "utf_16"]
 _SAMPLE_BYTES = 1 << 20
@@ -21,21 +22,31 @@ def encoding_of(file: IO[bytes]) -> str:
     return match.encoding if match else "utf_8"
 
 
-def read_lines(file: IO[bytes]) -> Iterator[str]:
+def read_lines(file: IO[bytes]) -> Generator[str, None, None]:
     """Lines ending in a line feed, whichever line breaks the file has."""
+    rest, number = "", 0
+    for piece in read_pieces(file):
+        *lines, rest = (rest + piece).split("\n")
+        for line in lines:
+            yield line.removeprefix("\ufeff") + "\n"
+        number += len(lines)
+        if len(rest) > MAX_LINE_LENGTH:
+            raise InputError(gettext_noop("Line %(line)s is too long to be a post."), line=number + 1)
+    if rest:
+        yield rest.removeprefix("\ufeff")
+
+
+def read_pieces(file: IO[bytes]) -> Iterator[str]:
     # Undecodable bytes are let through so that the error can name their line.
-    text = io.TextIOWrapper(file, encoding_of(file), errors="surrogateescape")
-    number = 0
+    text, line = io.TextIOWrapper(file, encoding_of(file), errors="surrogateescape"), 1
     try:
-        while line := text.readline(MAX_LINE_LENGTH):
-            number += 1
-            if len(line) == MAX_LINE_LENGTH:
-                raise InputError(gettext_noop("Line %(line)s is too long to be a post."), line=number)
-            if _UNDECODED.search(line):
-                raise _unreadable(number)
-            yield line.removeprefix("\ufeff")
+        while piece := text.read(_PIECE_LENGTH):
+            if fault := _UNDECODED.search(piece):
+                raise _unreadable(line + piece.count("\n", 0, fault.start()))
+            yield piece.removeprefix("\ufeff") if line == 1 else piece
+            line += piece.count("\n")
     except UnicodeError:
-        raise _unreadable(number + 1) from None
+        raise _unreadable(line) from None
     finally:
         if not file.closed:
             text.detach()

@@ -33,7 +33,7 @@ def test_from_the_preview_to_next_months_file(site, manager, signed_in):
     press(page, "モデルを学習する")
     press(page, "学習を開始")
     expect(page.locator("#evaluation")).to_contain_text("評価用サンプル20件で評価しました")
-    upload(page, "来月.csv", "本文\nベンチを増やしてほしい\n".encode("cp932"))
+    upload(page, "来月.csv", "本文\nベンチを増やしてほしい\n".encode("cp932"), then=None)
     with page.expect_download() as download:
         press(page, "ラベル付きで保存")
     assert "ベンチを増やしてほしい,true" in download.value.path().read_text("utf-8")

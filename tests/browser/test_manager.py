@@ -14,9 +14,11 @@ def press(page, name):
     ).first.click()
 
 
-def upload(page, name, content):
+def upload(page, name, content, then="取り込む"):
     page.set_input_files("#file", {"name": name, "mimeType": "text/plain", "buffer": content})
     press(page, "アップロード")
+    if then:
+        press(page, then)
 
 
 def test_from_a_new_project_to_the_export(signed_in, visit):
@@ -35,8 +37,9 @@ def test_from_a_new_project_to_the_export(signed_in, visit):
     page.get_by_label("練習、チェック問題").uncheck()
     press(page, "設定を保存")
     press(page, "投稿")
-    upload(page, "壊れた.csv", 'id,本文\n1,よい\n2,"閉じない\n'.encode("cp932"))
-    expect(page.locator("#uploads")).to_contain_text("3行目: 二重引用符が閉じていない")
+    upload(page, "壊れた.csv", 'id,本文\n1,よい\n2,"閉じない\n'.encode("cp932"), then=None)
+    expect(page.locator("main")).to_contain_text("3行目: 二重引用符が閉じていない")
+    press(page, "別のファイルを選ぶ")
     upload(page, "posts.jsonl", demo_file() + '{"text": "RT @a: 宣伝"}\n'.encode())
     expect(page.locator("#uploads")).to_contain_text("421件のうち420件を取り込みました")
     expect(page.locator("#uploads")).to_contain_text("リポスト")
@@ -147,3 +150,28 @@ def test_ruling_then_adding_a_stage_and_pausing(site, manager, signed_in):
         press(page, tab)
         expect(page.locator(".tabs [aria-current]")).to_have_text(tab)
         assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_the_preview_lets_the_columns_and_the_rules_be_changed(site, manager, signed_in):
+    page, project = signed_in, RemoteProject(manager)
+    page.goto(f"{site.url}{project.path}/posts/")
+    upload(page, "声.csv", "11月の声,\n番号,ご感想\n007,@a 麺がうまい\n".encode("cp932"), then=None)
+    expect(page.get_by_role("button", name="取り込む")).to_be_disabled()
+    page.get_by_label("本文の列").select_option("ご感想")
+    expect(page.get_by_role("button", name="取り込む")).to_be_enabled()
+    with page.expect_navigation():
+        page.get_by_label("IDの列").select_option("番号")
+    expect(page.locator("#first-rows td")).to_have_text(["@a 麺がうまい", "007", "", ""])
+    for name in ("返信", "@メンションを含む"):
+        page.get_by_label(name).uncheck()
+    press(page, "取り込む")
+    expect(page.locator("#uploads")).to_contain_text("1件のうち1件を取り込みました")
+    press(page, "一覧・検索・削除")
+    page.get_by_label("本文に含む語、ID").fill("007")
+    press(page, "検索")
+    expect(page.locator("#pool .row")).to_contain_text("麺がうまい")
+    page.get_by_text("IDを指定して投稿を削除").click()
+    page.get_by_label("ID（1行に1つ）").fill("００７\n007")
+    page.on("dialog", lambda dialog: dialog.accept())
+    press(page, "これらの投稿を削除")
+    expect(page.locator("#pool h2")).to_have_text("420件")

@@ -50,7 +50,7 @@ def test_a_fault_late_in_a_file_leaves_nothing(django_capture_on_commit_callback
     stored = Upload.objects.get().file.name
     with django_capture_on_commit_callbacks(execute=True):
         problem = project.progress()["problems"][0]
-    assert "Line 4501 is not valid JSONL" in problem["message"]
+    assert "Line 4501 is not valid JSON" in problem["message"]
     assert (Post.objects.count(), default_storage.exists(stored)) == (0, False)
     assert project.upload(numbered_posts(4500))["result"]["kept"] == 4500
     assert project.problems() == []
@@ -83,11 +83,11 @@ def test_exports():
     people[1].label_all(BOTH)
     where = {"id": "007", "labels": BOTH, "disputed": False, "block": 1, "stratum": "hit"}
     final = {"text": "=高い\n店", "rare": True, "status": "settled", "domain": "東", "probability": 1}
-    assert project.export("labels") == [where | final | {"confidence": None}]
+    assert project.export("labels") == [where | final | dict.fromkeys(["confidence", "document", "position"])]
     for row, person in zip(project.export("answers"), people, strict=True):
         assert row.pop("answered_at")
         assert [row.pop(name) for name in ("discarded", "first_labels", "seconds")] == [False, None, None]
-        assert row == where | {"annotator": person.details["pseudonym"], "counted": True}
+        assert row == where | {"annotator": person.details["pseudonym"], "counted": True, "task": "007"}
     assert [row["annotator"] for row in project.export("answers", "?names=1")] == ["作業者0", "作業者1"]
 
     content = project.client.get(

@@ -3,9 +3,9 @@ import re
 import pytest
 
 from annotation_site.demo import create_demo
-from annotation_site.models import Assignment, Item, Post, Project, Upload
+from annotation_site.models import Assignment, Item, Project
 from tests.support.api import ApiProject
-from tests.support.posts import FEELING, OTHER, demo_labels, jsonl, numbered_posts
+from tests.support.posts import FEELING, OTHER, demo_labels, jsonl
 
 MARKUP = "<img src=x onerror=alert(1)>"
 TABS = [
@@ -23,6 +23,9 @@ TABS = [
     "approval/",
     "quality/",
     "log/",
+    "posts/browse/",
+    "posts/check/",
+    "dictionary/edit/",
 ]
 
 
@@ -52,6 +55,7 @@ def test_users_text_is_never_markup_on_any_page(client, project, language):
     project.finished(project.post("preview"))
     project.change(notice=MARKUP, contact=MARKUP, quality_checks=True)
     project.post("checks", text=MARKUP, labels=[MARKUP], explanation=MARKUP)
+    project.send(f"{MARKUP},text\n{MARKUP},{MARKUP}".encode(), f"{MARKUP}.csv", "staged")
     project.post("payments", codes=MARKUP)
     Assignment.objects.update(flag="unsure", comment=MARKUP)
     for path in ["/", link, *(project.page + tab for tab in TABS)]:
@@ -89,18 +93,6 @@ def test_time_left_appears_once_there_is_a_pace(project):
     assert project.progress()["seconds_left"] is None
     second.label_all(OTHER)
     assert project.progress()["seconds_left"] > 0
-
-
-def test_only_the_latest_upload_of_a_draft_can_be_removed(client, project):
-    project.upload(numbered_posts(3))
-    project.upload(numbered_posts(5))
-    first, second = (f"{project.page}posts/{upload.pk}/remove/" for upload in Upload.objects.order_by("id"))
-    client.post(first)
-    assert Post.objects.count() == 5
-    client.post(second)
-    project.start(posts=0)
-    client.post(first)
-    assert Post.objects.count() == project.progress()["pool"] == 3
 
 
 def test_a_new_link_replaces_the_old_one(client, project):

@@ -28,5 +28,5 @@ class Command(FileCommand):
                 return
             while posts := [row.post for row in islice(rows, CORPUS_SIZE)]:
                 predictions = zip(posts, model.predict(post.text for post in posts), strict=True)
-                records = ({"id": post.id or str(post.line), **each._asdict()} for post, each in predictions)
+                records = ({"id": post.id or post.place, **each._asdict()} for post, each in predictions)
                 out.write(json_lines(records).encode())

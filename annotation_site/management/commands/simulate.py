@@ -70,7 +70,7 @@ def _record(row: LabelledPost, block: int, pick: Pick) -> dict[str, object]:
     optional = {name: value for name, value in (("domain", post.domain), ("created_at", post.date)) if value}
     drawn = {"block": block, "stratum": pick.stratum, "probability": pick.probability}
     return {
-        "id": post.id or str(post.line),
+        "id": post.id or post.place,
         "text": post.text,
         "labels": row.labels,
         **optional,

@@ -29,3 +29,6 @@ addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
 
 // A browser cannot point at an invalid field that is folded away.
 document.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
+
+// The preview of a file follows the choice of columns.
+document.addEventListener("change", ({ target }) => "resubmit" in target.dataset && target.form.submit());

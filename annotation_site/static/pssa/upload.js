@@ -20,6 +20,7 @@ export function sendWithProgress(form, onSent) {
     request.onloadend = () => {
       if (request.status !== 202) return show(false, request.response?.error ?? form.dataset.failed);
       show(false);
+      if (request.response.page) return location.assign(request.response.page);
       form.elements.file.value = "";
       onSent();
     };

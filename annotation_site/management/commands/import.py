@@ -1,0 +1,61 @@
+import json
+import time
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.files import File
+from django.core.management import BaseCommand, CommandError
+from django.utils import translation
+from django.utils.datastructures import MultiValueDict
+
+from annotation_site.actions.running import run_job
+from annotation_site.actions.uploads import upload_posts
+from annotation_site.import_form import ImportForm
+from annotation_site.models import Job, Project
+from annotation_site.server.database import migrate
+
+
+class Command(BaseCommand):
+    help = "Imports a file into a project, and prints the report. The site need not be running."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("project", type=int, help="the number in the project's address")
+        parser.add_argument("file", type=Path)
+        for name in ImportForm.base_fields:
+            parser.add_argument(f"--{name.replace('_', '-')}")
+
+    def handle(self, *args: Any, **options: Any) -> str:
+        migrate()
+        with translation.override("en"):
+            job = self._begin(options)
+            while job.pending:
+                # A worker may be first to it, or an earlier import may be ahead of it.
+                for waiting in job.project.jobs.filter(kind=Job.Kind.IMPORT, state__in=Job.PENDING).order_by(
+                    "id"
+                ):
+                    run_job(waiting.pk)
+                job.refresh_from_db()
+                time.sleep(0.1 * job.pending)
+            if job.error:
+                raise CommandError(f"{options['file']}: {job.error}")
+        return json.dumps(job.result, ensure_ascii=False)
+
+    def _begin(self, options: dict[str, Any]) -> Job:
+        project, path = Project.objects.filter(pk=options["project"]).first(), options["file"]
+        if project is None:
+            raise CommandError(f"There is no project {options['project']}.")
+        form = ImportForm(
+            MultiValueDict(
+                {name: [options[name]] for name in ImportForm.base_fields if options[name] is not None}
+            )
+        )
+        try:
+            with path.open("rb") as file:
+                return upload_posts(project, File(file, path.name), form.options())
+        except ValidationError as error:
+            raise CommandError(" ".join(error.messages)) from error
+        except OSError as error:
+            raise CommandError(f"{path}: {error.strerror}") from error

@@ -1,0 +1,129 @@
+"""Labels in the shapes that other tools take."""
+
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from importlib.metadata import version
+from typing import IO, Any
+
+from django.template.loader import render_to_string
+from django.utils import timezone, translation
+
+from annotation_site.models import Project
+from annotation_site.queries import exports
+from annotation_site.queries.outlook import outlook
+from annotation_site.queries.pool import pool_size
+from annotation_site.queries.progress import progress
+from annotation_site.queries.quality import FirstAnswers, people
+from pssa_core.sampling import Stratum
+from pssa_core.sifting import digest_of
+from pssa_core.writers import csv_lines, json_lines, write_jsonl
+
+Records = Iterator[list[dict[str, Any]]]
+_DATASET = ("id", "text", "labels", "rare", "domain", "block", "stratum", "probability", "document")
+_TEST_PARTS = 5
+
+
+def doccano(project: Project) -> Iterator[str]:
+    for batch in _labelled(project):
+        yield json_lines({"text": row["text"], "label": row["labels"], "post_id": row["id"]} for row in batch)
+
+
+def label_studio(project: Project) -> Iterator[str]:
+    """For a labelling interface with <Text name="text" value="$text"/> and <Choices name="label">."""
+    before = "["
+    for row in (row for batch in _labelled(project) for row in batch):
+        result = {
+            "from_name": "label",
+            "to_name": "text",
+            "type": "choices",
+            "value": {"choices": row["labels"]},
+        }
+        yield before + json_lines(
+            [{"data": {"text": row["text"], "post_id": row["id"]}, "annotations": [{"result": [result]}]}]
+        )
+        before = ","
+    yield "]\n" if before == "," else "[]\n"
+
+
+def crowd_kit(project: Project) -> Iterator[str]:
+    yield csv_lines([("task", "worker", "label")])
+    for batch in _records(exports.answers(project)):
+        yield csv_lines(
+            [(row["task"], row["annotator"], row["labels"]) for row in batch if not row["discarded"]]
+        )
+
+
+def hugging_face(project: Project, file: IO[bytes]) -> None:
+    """The test split is the evaluation sample. Without one it is a fifth, of whole documents."""
+    sample = project.items.filter(block=None).exclude(rare=None)
+    on_sample, sizes = sample.exists(), Counter[str]()
+    tested = set(sample.exclude(post__document=None).values_list("post__document", flat=True))
+
+    def split_of(row: dict[str, Any]) -> str:
+        if not on_sample:
+            return (
+                "train"
+                if digest_of(f"{project.seed} {row['document'] or row['text']}") % _TEST_PARTS
+                else "test"
+            )
+        return (
+            "test" if row["stratum"] == Stratum.EVALUATION else "" if row["document"] in tested else "train"
+        )
+
+    def lines(split: str) -> Iterator[str]:
+        for batch in _labelled(project):
+            rows = [
+                row | {"block": row["block"] or 0, "document": row["document"] or 0}
+                for row in batch
+                if split_of(row) == split
+            ]
+            sizes[split] += len(rows)
+            yield json_lines({name: row[name] for name in _DATASET} for row in rows)
+
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for split in ("train", "test"):
+            _add(archive, f"{split}.jsonl", lines(split))
+        _add(archive, "README.md", [_card(project, splits=list((+sizes).items()), on_sample=on_sample)])
+
+
+def ids_only(project: Project, file: IO[bytes]) -> None:
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, table in (("labels", exports.labels(project)), ("answers", exports.answers(project))):
+            kept = [at for at, column in enumerate(table.columns) if column not in ("text", "answered_at")]
+            batches = ([[row[at] for at in kept] for row in batch] for batch in table.batches)
+            _add(archive, f"{name}.jsonl", write_jsonl([table.columns[at] for at in kept], batches))
+        _add(archive, "README.md", [_card(project, ids_only=True)])
+
+
+def _records(table: exports.Table) -> Records:
+    return ([dict(zip(table.columns, row, strict=True)) for row in batch] for batch in table.batches)
+
+
+def _labelled(project: Project) -> Records:
+    return ([row for row in batch if row["labels"]] for batch in _records(exports.labels(project)))
+
+
+def _add(archive: zipfile.ZipFile, name: str, pieces: Iterable[str]) -> None:
+    with archive.open(name, "w", force_zip64=True) as member:
+        for piece in pieces:
+            member.write(piece.encode())
+
+
+def _card(project: Project, **more: object) -> str:
+    """The guideline's examples are left out, since they can be real posts."""
+    current = progress(project, timezone.now())
+    context = {
+        "project": project,
+        "progress": current,
+        "label_shares": list(current.labels.items()),
+        "outlook": outlook(project, current),
+        "alphas": (alphas := FirstAnswers(project).alphas()),
+        "label_alphas": list(zip(project.label_set.names, alphas.labels, strict=True)),
+        "annotators": people(project).filter(answer_count__gt=0, discarded=False).count(),
+        "pool": pool_size(project),
+        "version": version("pssa"),
+        **more,
+    }
+    with translation.override("en"):
+        return render_to_string("reports/data_card.md", context)
