@@ -1,11 +1,16 @@
 # Put POSTGRES_PASSWORD in a file named .env first; see docs/deployment.md.
 x-pssa: &pssa
-  build: .
+  build:
+    context: .
+    args:
+      BERT: ${PSSA_BERT:-}
   restart: unless-stopped
   environment:
     DATABASE_URL: postgres://pssa:${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}@postgres/pssa
     REDIS_URL: redis://redis:6379/0
     PSSA_URL: ${PSSA_URL:-}
+    PSSA_ENCODER: ${PSSA_ENCODER:-}
+    HF_HOME: /data/cache/hub
   volumes:
     - data:/data
 
@@ -43,6 +48,11 @@ services:
   model-worker:
     <<: *background
     command: celery -A annotation_site worker --queues models --concurrency 1
+
+  # Idle unless the image is built with PSSA_BERT=1.
+  bert-worker:
+    <<: *background
+    command: nice -n 19 celery -A annotation_site worker --queues bert --pool threads --concurrency 4
 
   beat:
     <<: *background

@@ -11,7 +11,8 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "annotation_site.settings")
 LOOP_QUEUE = "loop"
 BULK_QUEUE = "bulk"  # imports, for which a first block waits
 MODEL_QUEUE = "models"
-QUEUES = (LOOP_QUEUE, BULK_QUEUE, MODEL_QUEUE)
+BERT_QUEUE = "bert"  # These take so long that they run side by side, and at a low priority.
+QUEUES = (LOOP_QUEUE, BULK_QUEUE, MODEL_QUEUE, BERT_QUEUE)
 SWEEP_SECONDS = 5
 
 app = Celery("pssa", include=["annotation_site.tasks"])

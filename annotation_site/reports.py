@@ -67,5 +67,7 @@ def _data_name(cell: Cell) -> str:
         "random": _("Random sampling"),
         "paper": _("PSSA, the paper's plan"),
         "adaptive": _("Adaptive plan"),
+        "bert": _("PSSA with BERT filters"),
+        "adaptive-bert": _("Adaptive plan with BERT"),
         "drawn": _("The blocks really drawn"),
     }[cell.arm] + (" ½" if cell.part == "half" else "")

@@ -43,6 +43,7 @@ project_patterns = [
     path("export/", data.exports, name="exports"),
     path("settings/", settings.settings, name="settings"),
     path("plan/", plan.plan, name="plan"),
+    path("plan/bert/", plan.prepare, name="prepare"),
     path("preview/", plan.preview, name="preview"),
     path("stages/new/", plan.stage, name="new-stage"),
     path("stages/<int:stage_id>/", plan.stage, name="stage"),

@@ -1,9 +1,10 @@
 """Normalised texts, with what has been worked out about them, so that MeCab reads each text once."""
 
+import datetime
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import IO, Any, overload
+from typing import IO, Any, NamedTuple, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,9 +15,30 @@ from pssa_core.morphology import END, Analyzer, Morpheme, Words
 CORPUS_SIZE = 10_000
 
 
+class Page(NamedTuple):
+    """A document, with its texts normalised."""
+
+    name: str
+    title: str
+    date: datetime.date | None
+    sentences: tuple[str, ...]
+
+
+class Context(NamedTuple):
+    page: Page
+    position: int  # of a text among its page's sentences
+
+
+Contexts = Sequence[Context | None]
+
+
 class Corpus(Sequence[str]):
-    def __init__(self, texts: Iterable[str], analyzer: Analyzer | None = None) -> None:
+    def __init__(
+        self, texts: Iterable[str], analyzer: Analyzer | None = None, contexts: Contexts = ()
+    ) -> None:
         self.texts = list(texts)
+        # A function, since few models look at them and they are slow to fetch.
+        self.find_contexts: Callable[[], Contexts] = lambda: contexts
         self._analyzer = analyzer or Analyzer()
         self._notes: dict[str, NDArray[Any]] = {}
 
@@ -40,6 +62,10 @@ class Corpus(Sequence[str]):
     @cached_property
     def words(self) -> Words:
         return self._analyzer.words(self.texts)
+
+    @cached_property
+    def contexts(self) -> Contexts:
+        return self.find_contexts() or [None] * len(self)
 
     def note(self, name: str, work_out: Callable[["Corpus"], NDArray[Any]]) -> NDArray[Any]:
         """An array that is worked out once, and saved with the corpus."""
@@ -66,6 +92,11 @@ class Corpus(Sequence[str]):
         return corpus
 
 
-def in_corpora(texts: Sequence[str], analyzer: Analyzer | None = None) -> list[Corpus]:
-    analyzer = analyzer or Analyzer()
-    return [Corpus(texts[at : at + CORPUS_SIZE], analyzer) for at in range(0, len(texts), CORPUS_SIZE)]
+def in_corpora(
+    texts: Sequence[str], analyzer: Analyzer | None = None, contexts: Contexts = ()
+) -> list[Corpus]:
+    analyzer, parts = (
+        analyzer or Analyzer(),
+        (slice(at, at + CORPUS_SIZE) for at in range(0, len(texts), CORPUS_SIZE)),
+    )
+    return [Corpus(texts[part], analyzer, contexts[part]) for part in parts]

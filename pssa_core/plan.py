@@ -13,6 +13,8 @@ class Filter(StrEnum):
     DICTIONARY = "dictionary"
     REQUESTS = "requests"
     REASONS = "reasons"
+    FUTURE = "future"
+    BERT = "bert"  # taught to imitate the stage's dictionary
     LEARNED = "learned"
 
 
@@ -40,11 +42,14 @@ class Stage:
 
     @property
     def needs_words(self) -> bool:
-        by_substring = self.filters == (Filter.DICTIONARY,) and self.matching == Matching.SUBSTRING
+        by_substring = (
+            set(self.filters) <= {Filter.DICTIONARY, Filter.BERT} and self.matching == Matching.SUBSTRING
+        )
         return bool(self.patterns) or not by_substring
 
 
 _STAGE_3_PARTS = ("形容詞", "助動詞", "副詞-助詞類接続", "名詞-副詞可能")
+OPINION_CUES = (Filter.DICTIONARY, Filter.REQUESTS, Filter.REASONS)
 PAPER_TARGET = 0.5
 PAPER_STAGES = (
     Stage(2314, 7, 3),
@@ -54,10 +59,13 @@ PAPER_STAGES = (
 PAPER_BUDGET = sum(stage.size for stage in PAPER_STAGES)
 
 
-def paper_stages(sizes: list[int]) -> list[Stage]:
+def paper_stages(sizes: list[int], prefilter: Filter = Filter.DICTIONARY) -> list[Stage]:
     """One stage for each size. Those past the third repeat it."""
     last = len(PAPER_STAGES) - 1
-    return [replace(PAPER_STAGES[min(index, last)], size=size) for index, size in enumerate(sizes)]
+    return [
+        replace(PAPER_STAGES[min(index, last)], size=size, filters=(prefilter,))
+        for index, size in enumerate(sizes)
+    ]
 
 
 def paper_sizes(budget: int) -> list[int]:

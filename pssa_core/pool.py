@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pssa_core.corpus import Corpus, in_corpora
+from pssa_core.corpus import Contexts, Corpus, in_corpora
 from pssa_core.morphology import Analyzer
 
 
@@ -23,11 +23,15 @@ class Pool:
 
     @classmethod
     def of(
-        cls, texts: Sequence[str], domains: Sequence[str] | None = None, analyzer: Analyzer | None = None
+        cls,
+        texts: Sequence[str],
+        domains: Sequence[str] | None = None,
+        analyzer: Analyzer | None = None,
+        contexts: Contexts = (),
     ) -> "Pool":
         analyzer = analyzer or Analyzer()
         return cls(
-            in_corpora(texts, analyzer),
+            in_corpora(texts, analyzer, contexts),
             domains or [""] * len(texts),
             lambda positions: [texts[position] for position in positions],
             analyzer,

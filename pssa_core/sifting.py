@@ -1,6 +1,5 @@
 """Which of a file's posts to keep."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -8,7 +7,7 @@ from dataclasses import dataclass, field
 from pssa_core.domains import KeywordDomains
 from pssa_core.near_duplicates import NearDuplicates
 from pssa_core.readers import Row
-from pssa_core.text import DropReason, drop_reasons
+from pssa_core.text import DropReason, digest_of, drop_reasons
 
 CHOICES = (
     DropReason.REPOST,
@@ -27,10 +26,6 @@ class Rules:
     drop: list[str] = field(default_factory=lambda: [reason.value for reason in CHOICES[:-1]])
     keyword_cap: int | None = None
     keywords: list[str] = field(default_factory=list)
-
-
-def digest_of(text: str) -> int:
-    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), signed=True)
 
 
 class Sieve:

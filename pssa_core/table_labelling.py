@@ -6,15 +6,25 @@ from itertools import chain, islice
 from typing import IO, TYPE_CHECKING
 
 from pssa_core.corpus import CORPUS_SIZE
+from pssa_core.documents import contexts_of
 from pssa_core.errors import InputError, gettext_noop
 from pssa_core.readers import Row
 from pssa_core.writers import unguarded, write_csv, write_xlsx
 
 if TYPE_CHECKING:
-    from pssa_core.learning.model import Model
+    from pssa_core.learning.model import Model, Prediction
 
 TABLE_ENDINGS = (".xlsx", ".csv", ".tsv", ".txt")
 ADDED_COLUMNS = ("pssa_positive", "pssa_labels", "pssa_score")
+
+
+def batch_size(model: "Model") -> int | None:
+    """A model that reads documents takes all rows together, since a document's may come in any order."""
+    return None if model.reads_context else CORPUS_SIZE
+
+
+def predict_rows(model: "Model", rows: Sequence[Row]) -> "Iterator[Prediction]":
+    return model.predict((row.post.text for row in rows), contexts_of(rows) if model.reads_context else ())
 
 
 def label_table(
@@ -31,8 +41,8 @@ def label_table(
     rows, width, counts = chain([first], rows), len(first.header), Counter(rows=0, found=0)
 
     def batches() -> Iterator[list[Sequence[object]]]:
-        while batch := list(islice(rows, CORPUS_SIZE)):
-            predictions = list(model.predict(row.post.text for row in batch))
+        while batch := list(islice(rows, batch_size(model))):
+            predictions = list(predict_rows(model, batch))
             counts.update(rows=len(batch), found=sum(prediction.positive for prediction in predictions))
             yield [
                 [

@@ -1,5 +1,6 @@
 """The paper's preprocessing. Normalised text is for matching and models; people read the original."""
 
+import hashlib
 import re
 import unicodedata
 from enum import StrEnum
@@ -60,3 +61,7 @@ def drop_reasons(normalized: str) -> tuple[DropReason, ...]:
     if mention := _MENTION.search(normalized):
         return (DropReason.REPLY, DropReason.MENTION) if mention.start() == 0 else (DropReason.MENTION,)
     return ()
+
+
+def digest_of(text: str) -> int:
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), signed=True)

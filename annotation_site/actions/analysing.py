@@ -11,15 +11,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from django.conf import settings
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from numpy.typing import NDArray
 
 from annotation_site.actions import jobs
 from annotation_site.actions.locking import locked
 from annotation_site.actions.loop import advance
-from annotation_site.celery import MODEL_QUEUE
+from annotation_site.celery import BULK_QUEUE, LOOP_QUEUE
 from annotation_site.models import Analysis, Job, Post, Project
+from annotation_site.queries.contexts import CONTEXT_FIELDS, contexts
 from annotation_site.queries.pool import pool_posts
-from pssa_core.corpus import Corpus
+from pssa_core.corpus import Contexts, Corpus
 from pssa_core.domains import KeywordDomains
 from pssa_core.errors import InputError
 from pssa_core.learning.features import builtin_cues, word_hashes
@@ -57,11 +59,16 @@ class _Corpora(Sequence[Corpus]):
 
     def __getitem__(self, index: Any) -> Any:
         corpus = self._load(self._runs[index])
+        corpus.find_contexts = partial(_contexts, self._runs[index])
         self._furthest = max(self._furthest, index + 1)
         # Reading the pool is most of a draw, a preview or an analysis. Other jobs report for themselves.
         jobs.report(
             self._job,
-            **({"progress": 0.9 * self._furthest / len(self)} if self._job.queue != MODEL_QUEUE else {}),
+            **(
+                {"progress": 0.9 * self._furthest / len(self)}
+                if self._job.queue in (LOOP_QUEUE, BULK_QUEUE)
+                else {}
+            ),
         )
         return corpus
 
@@ -118,9 +125,16 @@ def _domains(project: Project, columns: list[str], corpora: Sequence[Corpus]) ->
     return columns if project.domains_by == Project.DomainsBy.COLUMN else [""] * len(columns)
 
 
+def _posts(run: Run) -> QuerySet[Post]:
+    return Post.objects.filter(upload=run.upload, pk__range=(run.first, run.last)).order_by("id")
+
+
+def _contexts(run: Run) -> Contexts:
+    return contexts(list(_posts(run).values_list(*CONTEXT_FIELDS)))
+
+
 def _plain(run: Run, analyzer: Analyzer) -> Corpus:
-    posts = Post.objects.filter(upload=run.upload, pk__range=(run.first, run.last))
-    return Corpus(posts.order_by("id").values_list("normalized", flat=True), analyzer)
+    return Corpus(_posts(run).values_list("normalized", flat=True), analyzer)
 
 
 def _analysed(run: Run, job: Job, analyzer: Analyzer) -> Corpus:

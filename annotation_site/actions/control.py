@@ -6,10 +6,10 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from annotation_site.actions import audit
+from annotation_site.actions.bert_requests import prepare_bert
 from annotation_site.actions.locking import locked
 from annotation_site.actions.loop import advance, finish_project
 from annotation_site.models import Job, Project
-from annotation_site.queries.jobs import unfinished_draw
 from annotation_site.queries.plan import obstacle_to_running, pilot_is_over
 
 PILOT_SIZE = 20
@@ -53,12 +53,11 @@ def stop(project: Project) -> None:
 
 
 def retry(project: Project) -> None:
-    """Run a failed draw again."""
+    """Run a failed draw again, and any BERT work that is missing."""
     with locked(project.pk) as project:
-        job = unfinished_draw(project)
-        if job and job.state == Job.State.FAILED:
-            job.delete()
-            advance(project)
+        project.jobs.filter(kind=Job.Kind.DRAW, state=Job.State.FAILED).delete()
+        prepare_bert(project, retry=True)
+        advance(project)
 
 
 CONTROLS: dict[str, Callable[[Project], None]] = {

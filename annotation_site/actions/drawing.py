@@ -5,11 +5,13 @@ from numpy.typing import NDArray
 
 from annotation_site.actions import jobs
 from annotation_site.actions.analysing import StoredPool, stored_pool
+from annotation_site.actions.encoding import imitated_scores, site_vectors
 from annotation_site.actions.locking import locked
 from annotation_site.actions.loop import finish_project
 from annotation_site.actions.training import learned_filter
 from annotation_site.models import Block, Item, Job, Project, Stage
 from annotation_site.models.sql import BATCH_SIZE
+from annotation_site.queries.bert import is_ready
 from annotation_site.queries.examples import examples, seed_examples
 from annotation_site.queries.plan import (
     block_items,
@@ -52,7 +54,7 @@ def run_draw(job: Job) -> None:
             stored.pool.map(prefilter.scores), stored.pool.domains, left, stage.as_plan(), generator
         )
     else:
-        draw = _adaptive_draw(project, entries_of(dictionary), stored, sizes[0], left, generator)
+        draw = _adaptive_draw(job, entries_of(dictionary), stored, sizes[0], left, generator)
 
     # The sample is mixed into this block, or into the first third of what is left of an adaptive plan.
     # While the crowd waits for a block to close, they work ahead on it.
@@ -98,20 +100,34 @@ def _end(job: Job, reason: Decision) -> None:
 
 def stage_filter(project: Project, stage: Stage, stored: StoredPool) -> StageFilter:
     learned = learned_filter(project, stored.pool) if Filter.LEARNED in stage.filters else None
-    return StageFilter(stage.as_plan(), entries_of(stage.dictionary), stored.pool.analyzer, learned)
+    return StageFilter(
+        stage.as_plan(),
+        entries_of(stage.dictionary),
+        stored.pool.analyzer,
+        learned,
+        imitated_scores(project, stage),
+    )
 
 
 def _adaptive_draw(
-    project: Project,
+    job: Job,
     entries: list[str],
     stored: StoredPool,
     size: int,
     left: NDArray[np.bool_],
     generator: np.random.Generator,
 ) -> Draw:
+    project = job.project
     assert project.budget
+    encoder = site_vectors(job) if project.use_encoder and is_ready(project) else None
     plan = AdaptivePlan(
-        project.budget, project.target_ratio, project.label_set.rare, entries, project.seed_words
+        project.budget,
+        project.target_ratio,
+        project.label_set.rare,
+        entries,
+        project.seed_words,
+        project.cues,
+        encoder,
     )
     earlier = np.flatnonzero(stored.marks(block_items(project).values_list("post_id", flat=True)))
     known = list(examples(block_items(project)).values())

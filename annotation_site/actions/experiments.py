@@ -6,6 +6,7 @@ from django.utils import translation
 
 from annotation_site.actions import jobs
 from annotation_site.actions.analysing import site_analyzer
+from annotation_site.actions.encoding import site_vectors
 from annotation_site.models import Job
 from annotation_site.queries.examples import examples
 from annotation_site.queries.plan import block_items, entries_of, latest_dictionary, sample_items
@@ -25,6 +26,8 @@ def run_experiment(job: Job) -> None:
         sample=list(sample.values()),
         analyzer=site_analyzer(),
         first_seed=project.seed,
+        encoder=site_vectors(job) if job.parameters.get("encoder") else None,
+        cues=project.cues,
     )
     results = study.run(lambda done: jobs.report(job, progress=0.99 * done))
     with translation.override(job.parameters["language"]):

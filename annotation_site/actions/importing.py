@@ -21,8 +21,8 @@ from pssa_core import documents
 from pssa_core.dates import parse_date
 from pssa_core.errors import InputError, gettext_noop
 from pssa_core.readers import Columns, RawPost, Row, read_rows
-from pssa_core.sifting import Rules, Sieve, digest_of
-from pssa_core.text import DropReason, normalize
+from pssa_core.sifting import Rules, Sieve
+from pssa_core.text import DropReason, digest_of, normalize
 
 EXAMPLES_A_REASON = 3
 _SHARED = ("upload_id", "source_id", "text", "digest", "domain", "created_at")

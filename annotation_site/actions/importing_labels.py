@@ -13,8 +13,7 @@ from annotation_site.models.sql import BATCH_SIZE
 from pssa_core.errors import InputError, gettext_noop
 from pssa_core.readers import Row
 from pssa_core.readers.labelled import labels_of
-from pssa_core.sifting import digest_of
-from pssa_core.text import DropReason, normalize
+from pssa_core.text import DropReason, digest_of, normalize
 
 MOST_SEEDS = 100_000
 

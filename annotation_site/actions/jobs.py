@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -18,11 +19,12 @@ from annotation_site.celery import app
 from annotation_site.models import Job, Project
 from annotation_site.models.sql import delete_batch
 from annotation_site.queries.jobs import HEARTBEAT, SILENCE
-from pssa_core.errors import InputError
+from pssa_core.errors import InputError, gettext_noop
 
 logger = logging.getLogger(__name__)
 
 
+_ENOUGH_FOR_A_PACE = 0.01
 _CHANGE_THE_POOL = [Job.Kind.IMPORT, Job.Kind.REMOVE]
 
 
@@ -68,7 +70,7 @@ def claim(job_id: int) -> Job | None:
         state=Job.State.RUNNING, attempt=F("attempt") + 1, heard_at=now, progress=0
     ):
         return None
-    job.attempt += 1
+    job.attempt, job.started = job.attempt + 1, time.monotonic()
     return job
 
 
@@ -79,6 +81,8 @@ def _in_line(job: Job) -> QuerySet[Job]:
 
 def report(job: Job, **changes: object) -> None:
     """Call this inside each transaction of a job, so that a superseded attempt is rolled back."""
+    if isinstance(progress := changes.get("progress"), float) and progress > _ENOUGH_FOR_A_PACE:
+        changes["seconds_left"] = (time.monotonic() - job.started) * (1 - progress) / progress
     mine = Job.objects.filter(pk=job.pk, attempt=job.attempt, state=Job.State.RUNNING)
     if not mine.update(heard_at=timezone.now(), **changes):
         raise Superseded
@@ -124,12 +128,20 @@ def restart(job: Job) -> None:
     send(job)
 
 
+def cancel(job: Job) -> None:
+    """Unlike `remove`, it leaves the row, so that the work is not asked for again by itself."""
+    failure = {"template": gettext_noop("It was cancelled."), "values": {}}
+    Job.objects.filter(pk=job.pk, state__in=Job.PENDING).update(state=Job.State.FAILED, failure=failure)
+    if following := _in_line(job).first():
+        send(following)
+
+
 def fail(job: Job, error: InputError) -> None:
     _end(job, state=Job.State.FAILED, failure={"template": error.template, "values": error.values})
 
 
 def _end(job: Job, **changes: object) -> None:
-    report(job, source="", **changes)
+    report(job, source="", seconds_left=None, **changes)
     transaction.on_commit(partial(job.source.delete, save=False), robust=True)
     if following := _in_line(job).first():
         send(following)

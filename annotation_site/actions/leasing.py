@@ -22,6 +22,7 @@ class Lease(NamedTuple):
     item: int  # negative for a check or practice item
     text: str
     note: str = ""  # "practice", or "again" for a second asking
+    sentence: int | None = None  # the post, if it is part of a document
 
 
 def lease(project: Project, annotator: Annotator, want: int, now: datetime) -> list[Lease]:
@@ -40,7 +41,7 @@ def lease_all(annotator: Annotator, checks: QuerySet[Check], want: int) -> list[
     done = annotator.assignments.filter(state__in=Assignment.HANDLED).exclude(check_item=None)
     left = checks.exclude(pk__in=done.values("check_item"))[:want]
     leases = [
-        Lease(-check.pk, check.text, "practice" if check.kind == Check.Kind.PRACTICE else "")
+        Lease(-check.pk, check.text, "practice" if check.kind == Check.Kind.PRACTICE else "", check.post_id)
         for check in left
     ]
     _hold(annotator, leases)
@@ -88,7 +89,8 @@ def _fair_share(project: Project, want: int, now: datetime) -> int:
 def _held(annotator: Annotator, want: int) -> list[Lease]:
     rows = sql.run(
         """SELECT COALESCE(a.item_id, -a.check_item_id), COALESCE(p.text, c.text),
-            CASE WHEN a.first_labels IS NULL THEN '' ELSE 'again' END
+            CASE WHEN a.first_labels IS NULL THEN '' ELSE 'again' END,
+            CASE WHEN p.document_id IS NULL THEN c.post_id ELSE p.id END
         FROM annotation_site_assignment a
         LEFT JOIN annotation_site_item i ON i.id = a.item_id
         LEFT JOIN annotation_site_post p ON p.id = i.post_id
@@ -122,7 +124,7 @@ def _unseen_checks(project: Project, annotator: Annotator, count: int) -> list[L
     if not count:
         return []
     rows = sql.run(
-        """SELECT -c.id, c.text FROM annotation_site_check c
+        """SELECT -c.id, c.text, '', c.post_id FROM annotation_site_check c
         WHERE project_id = %s AND kind = 'check' AND NOT retired AND NOT EXISTS (
             SELECT 1 FROM annotation_site_assignment
             WHERE check_item_id = c.id AND annotator_id = %s AND state <> 'released'
@@ -149,12 +151,13 @@ def _take_items(project: Project, annotator: Annotator, count: int) -> list[Leas
                 (SELECT state FROM annotation_site_assignment WHERE item_id = i.id AND annotator_id = %s),
                 'released'
             ) ORDER BY turn, id LIMIT %s
-        ) RETURNING turn, id, (SELECT text FROM annotation_site_post p WHERE p.id = post_id)""",
+        ) RETURNING turn, id, (SELECT text FROM annotation_site_post p WHERE p.id = post_id),
+            (SELECT id FROM annotation_site_post p WHERE p.id = post_id AND document_id IS NOT NULL)""",
         project.pk,
         annotator.pk,
         count,
     )
-    return [Lease(item_id, text) for _, item_id, text in sorted(rows)]
+    return [Lease(item_id, text, "", sentence) for _, item_id, text, sentence in sorted(rows)]
 
 
 def _hold(annotator: Annotator, leases: list[Lease]) -> None:

@@ -4,8 +4,10 @@ from django.db.models import Count, Q
 from django.utils import timezone
 
 from annotation_site.actions import audit, jobs
+from annotation_site.actions.bert_requests import prepare_bert
 from annotation_site.actions.reestimating import reestimate
 from annotation_site.models import Block, Item, Job, Project
+from annotation_site.queries.bert import waits_for_bert
 from annotation_site.queries.jobs import pool_is_being_prepared, unfinished_draw
 from annotation_site.queries.plan import (
     block_is_being_labelled,
@@ -32,7 +34,8 @@ def advance(project: Project) -> None:
     if project.state != Project.State.RUNNING or unfinished_draw(project):
         return
     # A manager who uploads and starts at once means the upload to be in the first block.
-    if project.blocks.exists() or not pool_is_being_prepared(project):
+    prepare_bert(project)
+    if (project.blocks.exists() or not pool_is_being_prepared(project)) and not waits_for_bert(project):
         jobs.enqueue(project, Job.Kind.DRAW)
 
 

@@ -40,7 +40,7 @@ def run_preview(job: Job) -> None:
     if not pool:
         raise InputError(gettext_noop("There are no posts to draw from. Upload posts first."))
     if project.budget:
-        filters = cue_filters(pool, entries_of(latest_dictionary(project)), project.seed_words)
+        filters = cue_filters(pool, entries_of(latest_dictionary(project)), project.seed_words, project.cues)
     else:
         filters = {
             str(number): stage_filter(project, stage, stored) for number, stage in enumerate(stages, 1)

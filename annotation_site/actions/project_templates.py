@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from importlib.resources import files
+from typing import Any
 
 from django.utils.translation import gettext as _
 
 from pssa_core.labels import Label
+from pssa_core.plan import Filter
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,8 @@ class ProjectTemplate:
     checks: list[
         dict[str, object]
     ]  # the fields of Check. They are written for this project, and model-labelled.
+    settings: dict[str, object] = field(default_factory=dict)
+    stage_filter: Filter | None = None  # None for the adaptive plan
 
 
 def _notice() -> str:
@@ -28,8 +32,9 @@ def _notice() -> str:
     )
 
 
-def _checks(name: str, practice: list[tuple[str, list[str], str]]) -> list[dict[str, object]]:
-    by_label = json.loads(files("annotation_site").joinpath(f"data/{name}-checks.json").read_bytes())
+def _checks(
+    practice: list[tuple[str, list[str], str]], by_label: dict[str, list[str]]
+) -> list[dict[str, Any]]:
     return [
         *(
             {"kind": "practice", "text": text, "labels": labels, "explanation": why}
@@ -102,7 +107,66 @@ def opinions() -> ProjectTemplate:
             _("It has a feeling with its reason, and a request. Choose both."),
         ),
     ]
-    return ProjectTemplate(guideline, labels, _notice(), _checks("opinion", practice))
+    checks = json.loads(files("annotation_site").joinpath("data/opinion-checks.json").read_bytes())
+    return ProjectTemplate(guideline, labels, _notice(), _checks(practice, checks))
 
 
-TEMPLATES: dict[str, Callable[[], ProjectTemplate]] = {"adaptive": opinions, "paper": opinions}
+def future() -> ProjectTemplate:
+    """It has no check items, which would stand out among sentences that come with their surroundings."""
+    guideline = _(
+        "Is the sentence in large type about the time after it was written? If so, choose its type. "
+        "The title, the date and the sentences around it are there to help.\n"
+        "A story about the past is その他, even where it says 次の日. "
+        "So are habits, and guesses about the present."
+    )
+    types = [
+        ("予定", _("Something planned or decided."), "来月、沖縄へ行きます\n続きは次回書くつもり"),
+        ("予想", _("A guess at what will happen."), "値段はもっと下がるだろう"),
+        ("願望", _("A wish for the future."), "いつか自分の店を持ちたい\n晴れますように"),
+        ("心情", _("A feeling about what is to come."), "来週の発表が不安だ"),
+        ("呼掛", _("Urging readers to do something."), "日曜はみんなで応援しましょう"),
+        ("疑問", _("A question about the future."), "この先どうなるのだろうか"),
+        ("伝聞", _("What the writer has heard will happen."), "来年から値上げされるらしい"),
+        ("記号", _("A forecast made with marks such as ◎○▲△×."), "◎ホシクジラ ○アサナギ"),
+    ]
+    labels = [Label(name, rare=True, description=about, examples=examples) for name, about, examples in types]
+    labels.append(
+        Label(
+            "その他",
+            alone=True,
+            description=_("Not about the future."),
+            examples="昨日は雨だった\n毎朝走っている",
+        )
+    )
+    practice = [
+        ("明日は朝から病院に行ってきます。", ["予定"], _("It is decided, and has not happened yet.")),
+        ("次の日は朝から病院に行った。", ["その他"], _("次の日 is a day in a story about the past.")),
+        ("十年後には、現金を使う人はほとんどいないだろう。", ["予想"], _("It guesses at what will happen.")),
+        ("それが人気の理由なのだろう。", ["その他"], _("It is a guess about the present.")),
+        (
+            "機会があれば、また訪れたい。",
+            ["願望"],
+            _("A wish is about the future even with no word for a time."),
+        ),
+        ("ずっと行きたいと思っていた店だった。", ["その他"], _("The wish lies in the past.")),
+        (
+            "駅前に、秋には新しい店ができるそうだ。",
+            ["伝聞"],
+            _("The writer passes on what somebody else says will happen."),
+        ),
+        (
+            "皆さんも、今度の連休にぜひ行ってみてください。",
+            ["呼掛"],
+            _("It urges the readers to do something later."),
+        ),
+    ]
+    settings: dict[str, object] = {"by_sentence": True, "cues": [Filter.FUTURE.value]}
+    return ProjectTemplate(guideline, labels, _notice(), _checks(practice, {}), settings)
+
+
+TEMPLATES: dict[str, Callable[[], ProjectTemplate]] = {
+    "adaptive": opinions,
+    "paper": lambda: replace(opinions(), stage_filter=Filter.DICTIONARY),
+    "bert": lambda: replace(opinions(), stage_filter=Filter.BERT),
+    "future": future,
+}

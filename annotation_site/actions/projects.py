@@ -11,6 +11,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotation_site.actions import audit, checks
+from annotation_site.actions.bert_requests import prepare_bert, require_bert
 from annotation_site.actions.locking import locked
 from annotation_site.actions.loop import advance
 from annotation_site.actions.project_templates import TEMPLATES
@@ -43,9 +44,10 @@ def create_project(
         raise PermissionDenied
     budget = budget or sum(block_sizes or [PAPER_BUDGET])
     settings.setdefault("evaluation_size", min(evaluation_size(budget), MAX_BLOCK_SIZE))
-    if template != "paper":
-        settings |= {"budget": budget, "block_sizes": block_sizes or []}
     start = TEMPLATES[template]()
+    settings = {**start.settings, **settings}
+    if not start.stage_filter:
+        settings |= {"budget": budget, "block_sizes": block_sizes or []}
     project = Project(
         guideline=start.guideline,
         notice=start.notice,
@@ -56,8 +58,8 @@ def create_project(
     project.managers.add(manager)
     if _meanings(project.label_set) == _meanings(LabelSet(start.labels)):
         Check.objects.bulk_create(Check(project=project, builtin=True, **each) for each in start.checks)
-    if template == "paper":
-        for stage in paper_stages(block_sizes or paper_sizes(budget)):
+    if start.stage_filter:
+        for stage in paper_stages(block_sizes or paper_sizes(budget), start.stage_filter):
             add_stage(project, **asdict(stage))
     return project
 
@@ -98,6 +100,8 @@ def update_project(project: Project, **settings: Any) -> Project:
                 if each.builtin or not project.label_set.allows(each.labels)
             )
             checks.retire(project, [each.pk for each in stale])
+        if changed.get("use_encoder"):
+            prepare_bert(project, retry=True)
         if "consensus" in changed:
             settle(project, project.items.filter(state=Item.State.SETTLED).values_list("id", flat=True))
             reestimate(project)
@@ -114,6 +118,9 @@ def _apply(project: Project, settings: dict[str, Any]) -> None:
     project.labels = [asdict(Label(**label)) for label in project.labels]
     _check_labels(project.label_set)
     _check_domains(project)
+    if settings.get("use_encoder"):
+        require_bert()
+        project.use_encoder = project.budget is not None  # Stages choose their own filters.
     with as_refusal():
         check_patterns(project.seed_words)
     project.clean_fields()

@@ -29,9 +29,17 @@ from annotation_site.models import (
 )
 from annotation_site.queries.batches import in_batches
 from annotation_site.queries.pool import obstacle_to_undoing
-from pssa_core.text import DropReason
+from pssa_core.text import DropReason, digest_of
 
-_READ_THE_POOL = (Job.Kind.ANALYSE, Job.Kind.PREVIEW, Job.Kind.DRAW, Job.Kind.TRAIN, Job.Kind.APPLY)
+_READ_THE_POOL = (
+    Job.Kind.ANALYSE,
+    Job.Kind.PREVIEW,
+    Job.Kind.DRAW,
+    Job.Kind.TRAIN,
+    Job.Kind.APPLY,
+    Job.Kind.ENCODE,
+    Job.Kind.IMITATE,
+)
 _SHORTEST_QUOTE = 10  # A shorter text turns up inside others by chance.
 
 
@@ -108,6 +116,9 @@ def _delete(project: Project, ids: list[str], texts: set[str]) -> None:
         own = Document.objects.get(pk=document)
         own.sentences[position] = ""
         own.save(update_fields=["sentences"])
+    project.encodings.filter(
+        digest__in=list(map(digest_of, posts.values_list("normalized", flat=True)))
+    ).delete()
     Item.objects.filter(post__in=posts).delete()
     project.seed_examples.filter(digest__in=posts.values("digest")).delete()
     posts.delete()

@@ -4,19 +4,24 @@ from dataclasses import asdict
 from pathlib import PurePath
 from typing import Any
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from annotation_site.actions import jobs
+from annotation_site.actions.bert_requests import require_bert
 from annotation_site.actions.locking import locked
 from annotation_site.actions.refusals import as_refusal
 from annotation_site.actions.uploads import file_name, store
 from annotation_site.models import Job, Project, TrainedModel
+from annotation_site.queries.bert import uses_bert
 from annotation_site.queries.examples import training_examples
 from annotation_site.queries.jobs import jobs_of
+from pssa_core.learning.forms import Kind
 from pssa_core.learning.training import Task
+from pssa_core.plan import Filter
 from pssa_core.readers import Columns
 from pssa_core.table_labelling import TABLE_ENDINGS
 
@@ -29,21 +34,25 @@ def request_preview(project: Project) -> Job:
         return waiting or jobs.enqueue(project, Job.Kind.PREVIEW)
 
 
-def request_training(project: Project, **choices: str) -> TrainedModel:
+def request_training(project: Project, **choices: Any) -> TrainedModel:
     _require_labels(project)
-    wanted = TrainedModel(project=project, **choices)
+    wanted = TrainedModel(project=project, **{"kind": usual_kind(project), **choices})
+    if wanted.kind == Kind.BERT:
+        require_bert()
     with locked(project.pk):
-        same = project.trained_models.filter(kind=wanted.kind, form=wanted.form, job__state__in=Job.PENDING)
+        same = project.trained_models.filter(
+            kind=wanted.kind, form=wanted.form, carry=wanted.carry, job__state__in=Job.PENDING
+        )
         if waiting := same.first():
             return waiting
-        wanted.job = jobs.enqueue(project, Job.Kind.TRAIN)
+        wanted.job = jobs.enqueue(project, Job.Kind.TRAIN, **_encoder_if(wanted.kind == Kind.BERT))
         wanted.save()
     return wanted
 
 
 def request_applying(trained: TrainedModel) -> Job:
     require_ready(trained)
-    return _once(trained.project, Job.Kind.APPLY, model=trained.pk)
+    return _once(trained.project, Job.Kind.APPLY, model=trained.pk, **_encoder_if(trained.kind == Kind.BERT))
 
 
 def request_file_labelling(trained: TrainedModel, file: "File[Any]", columns: Columns) -> Job:
@@ -51,17 +60,25 @@ def request_file_labelling(trained: TrainedModel, file: "File[Any]", columns: Co
     name = file_name(file)
     if PurePath(name).suffix.lower() not in TABLE_ENDINGS:
         raise ValidationError(_("Labels can be added to an Excel (.xlsx) or CSV file."))
-    parameters = {"model": trained.pk, "name": name, "columns": asdict(columns)}
+    parameters = {
+        "model": trained.pk,
+        "name": name,
+        "columns": asdict(columns),
+        **_encoder_if(trained.kind == Kind.BERT),
+    }
     return jobs.enqueue(trained.project, Job.Kind.LABEL_FILE, store(file), **parameters)
 
 
 def request_experiment(project: Project) -> Job:
     _require_labels(project)
-    return _once(project, Job.Kind.EXPERIMENT, language=get_language())
+    return _once(project, Job.Kind.EXPERIMENT, language=get_language(), **_encoder_if(uses_bert(project)))
 
 
 def remove_job(job: Job) -> None:
     """Cancel it, or delete what it made."""
+    if job.pending and job.kind in (Job.Kind.ENCODE, Job.Kind.IMITATE, Job.Kind.APPLY):
+        jobs.cancel(job)
+        return
     if job.kind not in REMOVABLE:
         raise ValidationError(_("Only models, labelled files and experiments can be deleted."))
     with locked(job.project_id) as project:
@@ -69,6 +86,15 @@ def remove_job(job: Job) -> None:
             for labelling in jobs_of(project, Job.Kind.LABEL_FILE).filter(parameters__model=trained.pk):
                 jobs.remove(labelling)
         jobs.remove(job)
+
+
+def usual_kind(project: Project) -> Kind:
+    return Kind.FUTURE if Filter.FUTURE in project.cues else Kind.FAST
+
+
+def _encoder_if(needed: bool) -> dict[str, Any]:
+    """This sends a job to the queue for BERT."""
+    return {"encoder": settings.ENCODER} if needed else {}
 
 
 def require_ready(trained: TrainedModel) -> None:

@@ -10,6 +10,7 @@ from annotation_site.actions import (
     analysing,
     applying,
     drawing,
+    encoding,
     experiments,
     file_labelling,
     importing,
@@ -29,6 +30,8 @@ MOST_ATTEMPTS = 5
 _KINDS: dict[str, tuple[Callable[[Job], None], Callable[[Job, InputError], None]]] = {
     Job.Kind.IMPORT: (importing.run_import, importing.fail_import),
     Job.Kind.REMOVE: (removing.run_removal, jobs.fail),
+    Job.Kind.ENCODE: (encoding.run_encoding, jobs.fail),
+    Job.Kind.IMITATE: (encoding.run_imitation, jobs.fail),
     Job.Kind.DRAW: (drawing.run_draw, jobs.fail),
     Job.Kind.ANALYSE: (analysing.run_analysis, analysing.fail_analysis),
     Job.Kind.PREVIEW: (previewing.run_preview, jobs.fail),

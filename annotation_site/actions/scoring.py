@@ -1,11 +1,12 @@
 """Use a project's trained model."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from django.core.files.storage import default_storage
 
 from annotation_site.actions.analysing import site_analyzer
+from annotation_site.actions.encoding import site_vectors
 from annotation_site.actions.refusals import as_refusal
 from annotation_site.actions.requests import require_ready
 from annotation_site.models import Job, TrainedModel
@@ -17,7 +18,8 @@ def model_for(job: Job) -> Model:
     trained = TrainedModel.objects.filter(pk=job.parameters["model"]).first()
     if trained is None:
         raise InputError(gettext_noop("The model has been deleted."))
-    return _load(trained.job.output.name)
+    # Only the pool's vectors are worth keeping.
+    return _open(trained.job.output.name, job if job.kind == Job.Kind.APPLY else None)
 
 
 def score_texts(trained: TrainedModel, texts: Sequence[str]) -> list[Prediction]:
@@ -28,5 +30,9 @@ def score_texts(trained: TrainedModel, texts: Sequence[str]) -> list[Prediction]
 
 @lru_cache(maxsize=2)
 def _load(name: str) -> Model:
+    return _open(name, None)
+
+
+def _open(name: str, job: Job | None) -> Model:
     with default_storage.open(name) as file:
-        return load_model(file, site_analyzer())
+        return load_model(file, site_analyzer(), partial(site_vectors, job))

@@ -6,11 +6,13 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from annotation_site.actions import audit
+from annotation_site.actions.bert_requests import require_bert
 from annotation_site.actions.locking import locked
 from annotation_site.actions.refusals import as_refusal
 from annotation_site.models import Project, Stage
 from annotation_site.queries.plan import editable_stages, stage_to_add
 from pssa_core.patterns import check_patterns
+from pssa_core.plan import Filter
 
 MOST_STAGES = 200
 
@@ -48,6 +50,8 @@ def _save(stage: Stage, settings: dict[str, Any]) -> Stage:
         setattr(stage, name, value)
     if not stage.filters and not stage.patterns:
         raise ValidationError(_("Choose at least one prefilter, or write a pattern."))
+    if Filter.BERT in stage.filters:
+        require_bert()
     with as_refusal():
         check_patterns(stage.patterns)
     stage.clean_fields()

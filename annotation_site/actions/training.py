@@ -1,12 +1,13 @@
 """The job that trains a model on a project's labels, and tests it."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from tempfile import TemporaryFile
 from typing import Any
 
 from annotation_site.actions import jobs
 from annotation_site.actions.analysing import stored_pool
+from annotation_site.actions.encoding import site_vectors
 from annotation_site.models import Job, Project
 from annotation_site.queries.examples import examples, training_examples
 from annotation_site.queries.plan import sample_items
@@ -26,7 +27,8 @@ def learned_filter(project: Project, pool: Pool) -> Model | None:
 def run_training(job: Job) -> None:
     project, wanted = job.project, job.trained_model
     known, sample = training_examples(project), examples(sample_items(project))
-    task = _task(project, stored_pool(job, with_words=wanted.kind == Kind.FAST).pool, known)
+    task = _task(project, stored_pool(job, with_words=wanted.kind != Kind.PAPER).pool, known)
+    task = replace(task, carry=wanted.carry, encoder=site_vectors(job) if wanted.kind == Kind.BERT else None)
     train = partial(train_model, kind=Kind(wanted.kind), form=Form(wanted.form))
     model = train(task)
     evaluation = evaluate(

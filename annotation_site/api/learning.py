@@ -25,7 +25,7 @@ PAGE_SIZE = 100
 class TrainedModelSerializer(serializers.ModelSerializer[TrainedModel]):
     class Meta:
         model = TrainedModel
-        fields = ["id", "kind", "form", "job"]
+        fields = ["id", "kind", "form", "carry", "job"]
         read_only_fields = ["job"]
 
 

@@ -55,7 +55,7 @@ class ProjectSerializer(serializers.ModelSerializer[Project]):
     class Meta:
         model = Project
         exclude = ["managers", "is_demo", "disguise_key"]
-        read_only_fields = ["state", "end_reason", "block_sizes"]
+        read_only_fields = ["state", "end_reason", "block_sizes", "cues"]
         extra_kwargs = {"seed": {"required": False}}
 
 
@@ -81,4 +81,4 @@ class FileSerializer(serializers.Serializer[Any]):
 class JobSerializer(serializers.ModelSerializer[Job]):
     class Meta:
         model = Job
-        fields = ["id", "kind", "state", "progress", "result", "error"]
+        fields = ["id", "kind", "state", "progress", "seconds_left", "result", "error"]

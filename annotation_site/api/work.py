@@ -12,8 +12,10 @@ from rest_framework.response import Response
 
 from annotation_site.actions import work as actions
 from annotation_site.actions.answering import Answer, Rejection
+from annotation_site.actions.leasing import Lease
 from annotation_site.api import disguise
 from annotation_site.models import Annotator, Assignment, Link
+from annotation_site.queries.contexts import surroundings
 from annotation_site.queries.queue import own_progress
 from pssa_core.text import storable
 
@@ -46,13 +48,11 @@ def work(request: Request, project_id: int) -> Response:
     result = actions.work(annotator, answers, min(want, MOST_ITEMS), leaving=leaving, finish=finish)
     rejections = [each for each in parsed if isinstance(each, Rejection)]
     rejections += [each._replace(item=numbers[each.item or 0]) for each in result.saved.rejections]
+    around = surroundings([lease.sentence for lease in result.items if lease.sentence])
     reply = {
         "state": result.state,
         "reason": result.reason,
-        "items": [
-            {"item": disguise.shown(key, item), "text": text, **({note: True} if note else {})}
-            for item, text, note in result.items
-        ],
+        "items": [_item(key, lease, around) for lease in result.items],
         "rejected": [rejection._asdict() for rejection in rejections],
     }
     extras = {
@@ -63,6 +63,15 @@ def work(request: Request, project_id: int) -> Response:
     }
     progress = own_progress(annotator) if body.get("progress") is True else {}
     return Response({**reply, **{name: value for name, value in extras.items() if value}, **progress})
+
+
+def _item(key: int, lease: Lease, around: dict[int, Any]) -> dict[str, object]:
+    extras = {lease.note: bool(lease.note), "context": around.get(lease.sentence or 0)}
+    return {
+        "item": disguise.shown(key, lease.item),
+        "text": lease.text,
+        **{name: value for name, value in extras.items() if value},
+    }
 
 
 def _link(link: Link) -> dict[str, object]:

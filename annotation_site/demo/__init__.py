@@ -61,7 +61,7 @@ def _label_from_file(project: Project) -> None:
     labels = {row["text"]: row["labels"] for row in map(json.loads, POSTS.read_bytes().splitlines())}
     [(model, _)] = invite(project, ["モデル (model)"])
     while items := work(model, [], want=100).items:
-        work(model, [Answer(item, labels[text]) for item, text, _ in items], want=0)
+        work(model, [Answer(item, labels[text]) for item, text, *_ in items], want=0)
         _run_jobs(project)
 
 

@@ -4,14 +4,17 @@ import os
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import compress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.utils import translation
 
+from pssa_core.bert.vectors import FileStore, Vectors
+from pssa_core.documents import contexts_of
 from pssa_core.errors import InputError
 from pssa_core.learning.examples import Example
 from pssa_core.morphology import Analyzer
@@ -20,6 +23,8 @@ from pssa_core.readers.dictionary import builtin_dictionary, read_dictionary
 from pssa_core.readers.labelled import LabelledPost, known_labels, read_labelled, split_labels
 from pssa_core.sampling import Stratum
 from pssa_core.text import normalize
+
+_Each = TypeVar("_Each")
 
 
 def whole_number(least: int) -> Callable[[str], int]:
@@ -92,16 +97,32 @@ def dictionary_at(path: Path | None) -> list[str]:
         return read_dictionary(file)
 
 
-def examples_of(rows: Sequence[LabelledPost]) -> list[Example]:
-    return [Example(normalize(row.post.text), row.labels, row.block, row.probability) for row in rows]
-
-
-def apart_from_sample(rows: Sequence[LabelledPost]) -> tuple[list[LabelledPost], list[LabelledPost]]:
-    """The blocks' rows and the evaluation sample's. A file that is all sample is simply random data."""
-    blocks = [row for row in rows if row.stratum != Stratum.EVALUATION]
-    return (
-        (blocks, [row for row in rows if row.stratum == Stratum.EVALUATION]) if blocks else (list(rows), [])
+def add_encoder(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--encoder", default=settings.ENCODER, metavar="NAME", help="a hub name or a folder, for BERT"
     )
+
+
+def cached_vectors(encoder: str) -> Vectors:
+    return Vectors(encoder, FileStore(encoder, settings.CACHE_DIR), settings.CACHE_DIR)
+
+
+def examples_of(rows: Sequence[LabelledPost], *, in_context: bool = False) -> list[Example]:
+    contexts = contexts_of([row.source for row in rows]) if in_context else [None] * len(rows)
+    return [
+        Example(normalize(row.post.text), row.labels, row.block, row.probability, context)
+        for row, context in zip(rows, contexts, strict=True)
+    ]
+
+
+def in_sample(rows: Sequence[LabelledPost]) -> list[bool]:
+    """Which rows are of the evaluation sample. A file that is all sample is simply random data."""
+    marks = [row.stratum == Stratum.EVALUATION for row in rows]
+    return [False] * len(rows) if all(marks) else marks
+
+
+def parted(values: Sequence[_Each], marks: Sequence[bool]) -> tuple[list[_Each], list[_Each]]:
+    return list(compress(values, (not mark for mark in marks))), list(compress(values, marks))
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 from annotation_site.models.audit import AuditEntry
 from annotation_site.models.crowd import Batch, Check, Link, Reconciliation
 from annotation_site.models.job import Job
-from annotation_site.models.learning import Finding, TrainedModel
+from annotation_site.models.learning import Encoding, Finding, TrainedModel
 from annotation_site.models.people import Annotator, Reviewer, Token
 from annotation_site.models.pool import (
     Analysis,
@@ -27,6 +27,7 @@ __all__ = [
     "Dictionary",
     "Document",
     "DroppedRow",
+    "Encoding",
     "Finding",
     "Item",
     "Job",

@@ -3,7 +3,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from annotation_site.celery import BULK_QUEUE, LOOP_QUEUE, MODEL_QUEUE
+from annotation_site.celery import BERT_QUEUE, BULK_QUEUE, LOOP_QUEUE, MODEL_QUEUE
 from annotation_site.models.project import Project
 from pssa_core.errors import worded
 
@@ -25,6 +25,8 @@ class Job(models.Model):
         ANALYSE = "analyse"
         PREVIEW = "preview"
         DRAW = "draw"
+        ENCODE = "encode"
+        IMITATE = "imitate"
         TRAIN = "train"
         APPLY = "apply"
         LABEL_FILE = "label_file"
@@ -38,6 +40,8 @@ class Job(models.Model):
 
     PENDING = (State.QUEUED, State.RUNNING)
 
+    started: float  # on the worker's clock, when it claimed the job
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
     kind = models.CharField(max_length=20, choices=Kind)
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
@@ -45,6 +49,7 @@ class Job(models.Model):
     source = models.FileField(upload_to="uploads", blank=True)  # what the job reads; removed when it ends
     output = models.FileField(upload_to="outputs", blank=True)  # what it made, to be downloaded
     progress = models.FloatField(default=0)
+    seconds_left = models.FloatField(null=True)
     result = models.JSONField(null=True)
     failure = models.JSONField(null=True)  # {"template", "values"}, translated when it is shown
     attempt = models.PositiveIntegerField(default=0)  # only the latest may write
@@ -64,7 +69,7 @@ class Job(models.Model):
 
     @property
     def queue(self) -> str:
-        return _QUEUES.get(self.kind, MODEL_QUEUE)
+        return BERT_QUEUE if self.parameters.get("encoder") else _QUEUES.get(self.kind, MODEL_QUEUE)
 
     @property
     def pending(self) -> bool:

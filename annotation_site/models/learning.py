@@ -8,7 +8,13 @@ from annotation_site.models.pool import Post
 from annotation_site.models.project import Project
 from pssa_core.learning.forms import Form, Kind
 
-KINDS = {Kind.FAST.value: _("Fast (recommended)"), Kind.PAPER.value: _("The paper's SVM")}
+KINDS = {
+    Kind.FAST.value: _("Fast (recommended)"),
+    Kind.PAPER.value: _("The paper's SVM"),
+    Kind.BERT.value: _("BERT: slower, and often better"),
+    Kind.FUTURE.value: _("Future expressions"),
+    Kind.FUTURE_SVM.value: _("Future expressions, the paper's SVM"),
+}
 FORMS = {
     Form.COST_SENSITIVE.value: _("Cost-sensitive"),
     Form.UNDER_SAMPLED.value: _("Under-sampled"),
@@ -24,6 +30,9 @@ class TrainedModel(models.Model):
     kind = models.CharField(_("Model"), max_length=20, choices=KINDS, default=Kind.FAST.value)
     form = models.CharField(
         _("Form of the SVM"), max_length=20, choices=FORMS, default=Form.COST_SENSITIVE.value
+    )
+    carry = models.BooleanField(
+        _("Carry time expressions into the next sentences (future expressions)"), default=True
     )
 
     class Meta:
@@ -54,3 +63,15 @@ class Finding(models.Model):
 
 def label_names(stored: str) -> list[str]:
     return [name for name in stored.split(",") if name]
+
+
+class Encoding(models.Model):
+    """An encoder's vector of a normalised text."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="encodings", db_index=False)
+    encoder = models.CharField(max_length=500)
+    digest = models.BigIntegerField()
+    vector = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "digest", "encoder"], name="encoded_once")]

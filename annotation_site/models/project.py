@@ -9,7 +9,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from pssa_core.labels import Label, LabelSet
-from pssa_core.plan import PAPER_TARGET, Combine, Filter, Matching
+from pssa_core.plan import OPINION_CUES, PAPER_TARGET, Combine, Filter, Matching
 from pssa_core.plan import Stage as PlannedStage
 from pssa_core.stopping import Decision
 
@@ -30,6 +30,8 @@ FILTERS = {
     Filter.DICTIONARY.value: _("Dictionary"),
     Filter.REQUESTS.value: _("Request patterns"),
     Filter.REASONS.value: _("Reason patterns"),
+    Filter.FUTURE.value: _("Future patterns"),
+    Filter.BERT.value: _("BERT, taught by the dictionary"),
     Filter.LEARNED.value: _("Learned from the answers"),
 }
 PARTS_OF_SPEECH = {
@@ -42,6 +44,10 @@ PARTS_OF_SPEECH = {
     "副詞": _("Any adverb (副詞)"),
     "名詞": _("Any noun (名詞)"),
 }
+
+
+def opinion_cues() -> list[str]:
+    return list(map(str, OPINION_CUES))
 
 
 def new_disguise_key() -> int:
@@ -92,6 +98,12 @@ class Project(models.Model):
         default=list, blank=True
     )  # of the first adaptive blocks, if they are fixed
     seed_words = models.JSONField(default=list, blank=True)
+    cues = models.JSONField(default=opinion_cues)  # the filters of the first adaptive block
+    use_encoder = models.BooleanField(
+        _("Let the prefilter use BERT too"),
+        default=False,
+        help_text=_("Each post is encoded once, in the background. Blocks do not wait for it."),
+    )
     evaluation_size = models.PositiveIntegerField(
         _("Evaluation sample"),
         default=0,

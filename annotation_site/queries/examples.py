@@ -3,6 +3,7 @@
 from django.db.models import QuerySet
 
 from annotation_site.models import Item, Project
+from annotation_site.queries.contexts import CONTEXT_FIELDS, contexts
 from annotation_site.queries.plan import block_items, sample_items
 from pssa_core.learning.examples import Example
 
@@ -13,8 +14,14 @@ def labelled(items: QuerySet[Item]) -> QuerySet[Item]:
 
 def examples(items: QuerySet[Item]) -> dict[int, Example]:
     """By item id."""
-    rows = labelled(items).values_list("id", "post__normalized", "labels", "block__number", "probability")
-    return {pk: Example(text, labels, block or 0, chance) for pk, text, labels, block, chance in rows}
+    fields = ("id", "labels", "block__number", "probability", *(f"post__{name}" for name in CONTEXT_FIELDS))
+    rows = list(labelled(items).values_list(*fields))
+    return {
+        pk: Example(text, labels, block or 0, chance, context)
+        for (pk, labels, block, chance, text, *_), context in zip(
+            rows, contexts([row[4:] for row in rows]), strict=True
+        )
+    }
 
 
 def seed_examples(project: Project) -> dict[int, Example]:

@@ -30,4 +30,4 @@ def lacks_worker(project: Project, now: datetime) -> bool:
     """A job of this project is waiting, and no worker is busy with any job in its queue."""
     alive = Job.objects.filter(state=Job.State.RUNNING, heard_at__gte=now - UNATTENDED)
     waiting = project.jobs.filter(state__in=Job.PENDING, heard_at__lt=now - UNATTENDED)
-    return bool({job.queue for job in waiting.only("kind")} - {job.queue for job in alive.only("kind")})
+    return bool({job.queue for job in waiting} - {job.queue for job in alive})

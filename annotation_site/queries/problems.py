@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from annotation_site.models import Job, Project
 from annotation_site.queries import queue
+from annotation_site.queries.bert import awaited_job
 from annotation_site.queries.jobs import lacks_worker, unfinished_draw
 from annotation_site.queries.pool import latest_upload
 
@@ -25,7 +26,7 @@ def problems(project: Project, now: datetime) -> list[Problem]:
             "whoever runs the server to check the worker and Redis. The work then carries on by itself."
         )
         found.append(Problem("no_worker", message))
-    if (draw := unfinished_draw(project)) and draw.state == Job.State.FAILED:
+    if (draw := unfinished_draw(project) or awaited_job(project)) and draw.state == Job.State.FAILED:
         message = _("The next block could not be drawn. %(error)s Put that right, then try again.")
         found.append(Problem("draw_failed", message % {"error": draw.error}))
     upload = latest_upload(project)

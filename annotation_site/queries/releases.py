@@ -16,7 +16,7 @@ from annotation_site.queries.pool import pool_size
 from annotation_site.queries.progress import progress
 from annotation_site.queries.quality import FirstAnswers, people
 from pssa_core.sampling import Stratum
-from pssa_core.sifting import digest_of
+from pssa_core.text import digest_of
 from pssa_core.writers import csv_lines, json_lines, write_jsonl
 
 Records = Iterator[list[dict[str, Any]]]

@@ -12,13 +12,20 @@ from multiprocessing.process import BaseProcess
 
 from celery.exceptions import SecurityWarning
 
-from annotation_site.celery import QUEUES, app
+from annotation_site.celery import BERT_QUEUE, QUEUES, app
+from pssa_core import bert
 
 logger = logging.getLogger(__name__)
 
 # The solo pool is the one that works on every system, and takes no job while it is busy.
-_WORKER = ("worker", "--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat")
-_CHILDREN = [*((*_WORKER, f"--queues={queue}", f"--hostname={queue}@%h") for queue in QUEUES), ("beat",)]
+_WORKER = ("worker", "--without-gossip", "--without-mingle", "--without-heartbeat")
+_POOLS = {queue: ["--pool=solo"] for queue in QUEUES if queue != BERT_QUEUE}
+if bert.is_installed():
+    _POOLS[BERT_QUEUE] = ["--pool=threads", "--concurrency=4"]
+_CHILDREN = [
+    *((*_WORKER, *pool, f"--queues={queue}", f"--hostname={queue}@%h") for queue, pool in _POOLS.items()),
+    ("beat",),
+]
 _CHECK_SECONDS = 2
 
 
@@ -60,6 +67,8 @@ def _run(*arguments: str) -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     # Its advice to root, the --uid option, is not one that `serve` has.
     warnings.simplefilter("ignore", SecurityWarning)
+    if f"--queues={BERT_QUEUE}" in arguments and hasattr(os, "nice"):
+        os.nice(19)
     app.start(["--quiet", *arguments])
 
 

@@ -6,6 +6,7 @@ from annotation_site.models import Job, Project
 from annotation_site.queries import progress as figures
 from annotation_site.queries import queue
 from annotation_site.queries.access import own_project
+from annotation_site.queries.bert import awaited_job
 from annotation_site.queries.costs import spending
 from annotation_site.queries.jobs import jobs_of, pending_imports, unfinished_draw
 from annotation_site.queries.outlook import outlook
@@ -50,6 +51,7 @@ def dashboard(request: HttpRequest, project_id: int) -> HttpResponse:
             for row in progress.blocks
             for shortfall in shortfalls(row.block.number, row.block.strata)
         ],
+        "bert_job": awaited_job(project),
         "draw": unfinished_draw(project),
         "posts_left": posts_left(project),
         "working": queue.working(project, now),

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from annotation_site.models import Project, Stage, TrainedModel
 from annotation_site.models.project import FILTERS, MAX_BLOCK_SIZE, PARTS_OF_SPEECH
 from annotation_site.queries.plan import sample_is_fixed
+from pssa_core import bert
 from pssa_core.patterns import typed_patterns
 from pssa_core.plan import PAPER_BUDGET
 
@@ -40,10 +41,12 @@ class NewProjectForm(forms.ModelForm):
         ),
     )
     template = forms.ChoiceField(
-        label=_("Plan"),
+        label=_("What to look for, and how"),
         choices={
-            "adaptive": _("Adaptive: learns from each block"),
-            "paper": _("The paper's: three dictionary stages"),
+            "adaptive": _("Opinions, learning from each block (recommended)"),
+            "paper": _("Opinions, by the paper's three dictionary stages"),
+            "bert": _("Opinions, by three BERT stages"),
+            "future": _("Statements about the future, sentence by sentence"),
         },
     )
 
@@ -68,20 +71,25 @@ class PlanForm(forms.ModelForm):
 
     class Meta:
         model = Project
-        fields = ["budget", "target_ratio", "seed_words", "evaluation_size"]
+        fields = ["budget", "target_ratio", "seed_words", "evaluation_size", "use_encoder"]
 
     def __init__(self, data: Any, project: Project) -> None:
         super().__init__(data, instance=project)
         self.fields["budget"].required = True
         self.fields["evaluation_size"].disabled = sample_is_fixed(project)
         if project.budget is None:
-            del self.fields["budget"], self.fields["seed_words"]
+            del self.fields["budget"], self.fields["seed_words"], self.fields["use_encoder"]
+        elif not project.use_encoder and not bert.is_installed():
+            self.fields["use_encoder"].disabled, self.fields["use_encoder"].help_text = (
+                True,
+                _(bert.NOT_INSTALLED),
+            )
 
 
 class TrainingForm(forms.ModelForm):
     class Meta:
         model = TrainedModel
-        fields = ["kind", "form"]
+        fields = ["kind", "form", "carry"]
 
 
 class SettingsForm(forms.ModelForm):

@@ -21,7 +21,8 @@ from pssa_core.table_labelling import TABLE_ENDINGS
 
 
 def models(request: HttpRequest, project_id: int) -> HttpResponse:
-    project, form = own_project(request, project_id), TrainingForm(request.POST or None)
+    project = own_project(request, project_id)
+    form = TrainingForm(request.POST or None, initial={"kind": requests.usual_kind(project)})
     if form.is_valid():
         with refusal_as_message(request):
             return redirect("model", project.pk, requests.request_training(project, **form.cleaned_data).pk)
@@ -73,6 +74,8 @@ def remove_job(request: HttpRequest, project_id: int, job_id: int) -> HttpRespon
     job = get_object_or_404(project.jobs, pk=job_id)
     with refusal_as_message(request):
         requests.remove_job(job)
+    if job.kind in (Job.Kind.ENCODE, Job.Kind.IMITATE, Job.Kind.APPLY):
+        return redirect("opinions" if job.kind == Job.Kind.APPLY else "plan", project_id)
     if trained := project.trained_models.filter(pk=job.parameters.get("model")).first():
         return redirect("model", project_id, trained.pk)
     return redirect("models", project_id)

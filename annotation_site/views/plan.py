@@ -1,7 +1,9 @@
 """A project's plan: its numbers, stages and dictionary, and a preview of what they would draw."""
 
 from copy import copy
+from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,9 +13,11 @@ from django.views.decorators.http import require_POST
 
 from annotation_site.actions import stages as stage_actions
 from annotation_site.actions import uploads
+from annotation_site.actions.control import retry
 from annotation_site.actions.projects import update_project
 from annotation_site.actions.requests import request_preview
 from annotation_site.models import Job, Project
+from annotation_site.queries import bert
 from annotation_site.queries.access import own_project
 from annotation_site.queries.jobs import jobs_of
 from annotation_site.queries.plan import editable_stages, entries_of, latest_dictionary, stage_to_add
@@ -45,7 +49,15 @@ def plan(request: HttpRequest, project_id: int) -> HttpResponse:
         "preview": preview,
         "outdated": preview and preview["fingerprint"] != fingerprint(project),
     }
-    return render(request, "projects/plan.html", context)
+    return render(
+        request, "projects/plan.html", context | (_bert(project) if bert.uses_bert(project) else {})
+    )
+
+
+@require_POST
+def prepare(request: HttpRequest, project_id: int) -> HttpResponse:
+    retry(own_project(request, project_id))
+    return redirect(reverse("plan", args=[project_id], fragment="bert"))
 
 
 @require_POST
@@ -92,6 +104,28 @@ def edit_dictionary(request: HttpRequest, project_id: int) -> HttpResponse:
             messages.success(request, _("The dictionary is saved."))
             return _after_change(project)
     return render(request, "projects/dictionary.html", {"project": project, "entries": entries})
+
+
+def _bert(project: Project) -> dict[str, Any]:
+    stages = (
+        [("", None)]
+        if project.use_encoder
+        else [(str(at), each) for at, each in enumerate(project.stages.all(), 1)]
+    )
+    rows = []
+    for name, job in ((name, bert.latest_job(project, each)) for name, each in stages):
+        if job:
+            sides = (job.result or {}).get("differences", {})
+            texts = {
+                side: [[(post.text, False)] for post in project.posts.filter(pk__in=ids)]
+                for side, ids in sides.items()
+            }
+            rows.append((name, job, texts))
+    return {
+        "encoder": settings.ENCODER,
+        "bert_jobs": rows,
+        "bert_pending": any(job.pending for _, job, _ in rows),
+    }
 
 
 def _after_change(project: Project) -> HttpResponse:

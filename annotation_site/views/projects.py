@@ -21,8 +21,8 @@ def new_project(request: HttpRequest) -> HttpResponse:
     form = NewProjectForm(request.POST or None)
     if form.is_valid():
         given = {name: value for name, value in form.cleaned_data.items() if value is not None}
-        project = create_project(manager_of(request), **given)
-        return redirect("dashboard", project.pk)
+        with refusal_as_message(request):
+            return redirect("dashboard", create_project(manager_of(request), **given).pk)
     return render(request, "projects/new.html", {"form": form})
 
 

@@ -13,10 +13,12 @@ SEED_WORDS = "seed_words"
 _SEED_WEIGHT = 3  # The manager knows what they are looking for: half of the hits.
 
 
-def cue_filters(pool: Pool, dictionary: Sequence[str], seed_words: Sequence[str]) -> dict[str, StageFilter]:
+def cue_filters(
+    pool: Pool, dictionary: Sequence[str], seed_words: Sequence[str], cues: Sequence[str]
+) -> dict[str, StageFilter]:
     filters = {
         name.value: StageFilter(Stage(0, 1, 0, filters=(name,)), dictionary, pool.analyzer)
-        for name in (Filter.DICTIONARY, Filter.REQUESTS, Filter.REASONS)
+        for name in map(Filter, cues)
     }
     if seed_words:
         # As patterns they match inflected, and as entries inside a longer word.

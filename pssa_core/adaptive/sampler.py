@@ -14,6 +14,8 @@ from pssa_core.corpus import Corpus
 from pssa_core.learning.calibration import FOLDS, calibrate, stratified_folds
 from pssa_core.learning.examples import Example, having, weights_of
 from pssa_core.learning.linear import Background, Trainer, enough_of, one_thread
+from pssa_core.learning.training import Extra
+from pssa_core.plan import OPINION_CUES
 from pssa_core.pool import Pool
 from pssa_core.sampling import Draw, Stratum
 
@@ -32,6 +34,8 @@ class AdaptivePlan:
     rare_labels: Sequence[str]
     dictionary: Sequence[str]
     seed_words: Sequence[str] = ()
+    cues: Sequence[str] = OPINION_CUES
+    encoder: Extra | None = None
 
 
 class AdaptiveSampler:
@@ -59,7 +63,9 @@ class AdaptiveSampler:
         examples = [*seeds, *examples]
         pool, plan, wanted, size = self._pool, self._plan, size, min(size, int(left.sum()))
         by_cues = cache(
-            lambda: cue_scores(pool, cue_filters(pool, plan.dictionary, plan.seed_words), left, generator)
+            lambda: cue_scores(
+                pool, cue_filters(pool, plan.dictionary, plan.seed_words, plan.cues), left, generator
+            )
         )
         rare = having(examples, plan.rare_labels)
         if rare.all() or not rare.any():
@@ -70,7 +76,9 @@ class AdaptiveSampler:
 
         scarce = self._scarce_labels(examples)
         learnable = [classes for classes in scarce if classes.any()]
-        trainer = Trainer(Corpus((example.text for example in examples), pool.analyzer), self._background)
+        trainer = Trainer(
+            Corpus((example.text for example in examples), pool.analyzer), self._background, plan.encoder
+        )
         margins, *label_margins = pool.map(trainer.fit([rare, *learnable]).margins).T
 
         spare, boundary = 0.0, 0.0

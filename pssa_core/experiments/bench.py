@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pssa_core.corpus import Corpus
 from pssa_core.experiments.results import mean_figures
 from pssa_core.learning.examples import Example, having
-from pssa_core.learning.forms import Form
+from pssa_core.learning.forms import Form, Kind
 from pssa_core.learning.metrics import measure
 from pssa_core.learning.model import train_model
 from pssa_core.learning.paper import Floats, Projection, machines, random_under_sample
@@ -47,12 +47,12 @@ class Bench:
         projecting = time.perf_counter() - start
         for form in forms:
             start = time.perf_counter()
-            if form == "fast":
-                calls = [train_model(task).scores(self._corpus) >= 0.5]
+            if form in tuple(Kind):
+                calls = [train_model(task, Kind(form)).scores(self._corpus) >= 0.5]
             else:
                 fitted = machines(vectors, task.classes(), Form(form), task.seed, under_sample)
                 calls = [machine.predict(tested) for machine, _ in fitted]
-            seconds = (time.perf_counter() - start) / len(calls) + (0 if form == "fast" else projecting)
+            seconds = (time.perf_counter() - start) / len(calls) + (0 if form in tuple(Kind) else projecting)
             yield form, {**counts, **mean_figures(map(self._figures, calls)), "seconds": seconds}
 
     @cached_property

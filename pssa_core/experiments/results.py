@@ -81,10 +81,10 @@ class Results:
         )
 
     def _by_seed(self, figure: str, start: Sequence[str]) -> dict[int, float]:
-        """The mean over the cells that start so, without the `fast` model, which the paper did not have."""
+        """The mean over the cells that start so, without the models that the paper did not have."""
         values = defaultdict(list)
         for cell, seed, figures in self.measurements:
-            if cell[: len(start)] == start and figure in figures and cell.form != "fast":
+            if cell[: len(start)] == start and figure in figures and cell.form not in ("fast", "bert"):
                 values[seed].append(figures[figure])
         return {seed: float(np.mean(own)) for seed, own in values.items()}
 

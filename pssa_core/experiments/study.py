@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from pssa_core.bert.vectors import Vectors
 from pssa_core.experiments.bench import Bench
 from pssa_core.experiments.results import Measurement, Results
 from pssa_core.experiments.trial import Trial
-from pssa_core.learning.examples import Example, having, weights_of
+from pssa_core.learning.examples import Example, document_numbers, having, weights_of
 from pssa_core.learning.training import FEWEST_OF_A_CLASS, Task
 from pssa_core.morphology import Analyzer
-from pssa_core.plan import PAPER_BUDGET
+from pssa_core.plan import OPINION_CUES, PAPER_BUDGET
 from pssa_core.pool import Pool
 from pssa_core.simulation import Simulation
 
@@ -33,19 +34,26 @@ class Study:
     first_seed: int = 0
     seeds: int = SEEDS
     analyzer: Analyzer = field(default_factory=Analyzer)
+    encoder: Vectors | None = None  # adds the BERT plans and model
+    cues: Sequence[str] = OPINION_CUES
 
     def run(self, report: Callable[[float], None] = lambda progress: None) -> Results:
         rare, weights = Task(self.examples, self.rare_labels).classes(), weights_of(self.examples)
         enriched = not np.allclose(weights, weights[0])
         on_sample = having(self.sample, self.rare_labels).sum() >= FEWEST_OF_A_CLASS
-        measurements = []
+        measurements, names = [], document_numbers(self.examples)
         for done, seed in enumerate(range(self.first_seed, self.first_seed + self.seeds)):
             generator = np.random.default_rng(seed)
-            order = generator.permutation(len(rare))
+            order = np.argsort(
+                generator.random(len(rare))[names], kind="stable"
+            )  # with each document together
             tested = order[: 0 if on_sample else len(order) // 4]
             test = self.sample if on_sample else [self.examples[at] for at in tested]
             unseen = {example.text for example in test}
-            rest = np.flatnonzero([example.text not in unseen for example in self.examples])
+            documents = {example.document for example in test}
+            rest = np.flatnonzero(
+                [each.text not in unseen and each.document not in documents for each in self.examples]
+            )
             drawn = [self.examples[at] for at in rest.tolist()]
             Task(drawn, self.rare_labels).classes()
             kept = rest[_like_the_pool(rare[rest], weights[rest], generator)] if enriched else rest
@@ -54,10 +62,22 @@ class Study:
             budget = self.budget or max(1, min(PAPER_BUDGET, round(_BUDGET_SHARE * len(pool))))
             labels = [post.labels for post in posts]
             simulation = Simulation(
-                pool, labels, self.rare_labels, self.dictionary, budget, seed, all_stages=True
+                pool,
+                labels,
+                self.rare_labels,
+                self.dictionary,
+                budget,
+                seed,
+                all_stages=True,
+                cues=self.cues,
+                encoder=self.encoder,
             )
             test_weights = 1 / np.array([each.probability for each in test]) if on_sample else weights[tested]
-            bench = Bench(Task([], self.rare_labels, seed, pool, unseen, self.analyzer), test, test_weights)
+            bench = Bench(
+                Task([], self.rare_labels, seed, pool, unseen, self.analyzer, encoder=self.encoder),
+                test,
+                test_weights,
+            )
             experiments = Trial(simulation, bench, drawn if enriched else []).experiments()
             for number, rows in enumerate(experiments):
                 for cell, figures in rows:

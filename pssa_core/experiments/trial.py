@@ -16,7 +16,7 @@ from pssa_core.learning.paper import Projection, random_under_sample
 from pssa_core.plan import PAPER_BUDGET, PAPER_STAGES
 from pssa_core.prefilters.stage import StageFilter
 from pssa_core.sampling import Stratum
-from pssa_core.simulation import PLANS, Simulation
+from pssa_core.simulation import BERT_PLANS, PLANS, Simulation
 
 CLUSTERS = (2, 3, 5)
 _SVM = [form.value for form in Form]
@@ -34,14 +34,18 @@ class Trial:
         texts = (text for corpus in simulation.pool.corpora for text in corpus)
         self._posts = list(map(Example, texts, simulation.labels))
         self._half = max(1, min(simulation.budget, len(self._posts)) // 2)
-        self._blocks = {plan: list(simulation.blocks(plan)) for plan in PLANS}
+        self._models = ["fast", "bert"] if simulation.encoder else ["fast"]
+        self._blocks = {
+            plan: list(simulation.blocks(plan))
+            for plan in (*PLANS, *(BERT_PLANS if simulation.encoder else ()))
+        }
         self._arms = {
             plan: [
                 each for number, block in enumerate(blocks, 1) for each in simulation.examples(number, block)
             ]
             for plan, blocks in self._blocks.items()
         } | ({"drawn": list(drawn)} if drawn else {})
-        self._halves = {plan: self._some(self._arms[plan], self._half) for plan in PLANS}
+        self._halves = {plan: self._some(self._arms[plan], self._half) for plan in self._blocks}
 
     def experiments(self) -> list[Rows]:
         return [self._ratios(), self._against_random(), self._against_clusters(), self._filters()]
@@ -57,7 +61,7 @@ class Trial:
     def _against_random(self) -> Rows:
         for part, arms in (("half", self._halves), ("all", self._arms)):
             for arm, examples in arms.items():
-                yield from self._run(Cell("2-1", arm, part), examples, [*_SVM, "fast"])
+                yield from self._run(Cell("2-1", arm, part), examples, [*_SVM, *self._models])
 
     def _against_clusters(self) -> Rows:
         seed, posts = self._simulation.seed, self._some(self._posts, _MOST_CLUSTERED)

@@ -31,12 +31,18 @@ def stratified_folds(classes: NDArray[np.bool_], generator: np.random.Generator)
 
 
 def calibrate(
-    held_out: Floats, classes: NDArray[np.bool_], weights: Floats, rest: Floats, rest_weight: float = 1
+    held_out: Floats,
+    classes: NDArray[np.bool_],
+    weights: Floats,
+    rest: Floats,
+    rest_weight: float = 1,
+    caution: float = 0.5,
 ) -> Calibration:
     """`held_out` are the labelled posts' margins and `rest` those of unlabelled ones, if any are known.
 
     The pool's F1 at each threshold is worked out from the labels where there are any, and from chances
-    elsewhere. Without the rest of the pool, the labelled posts stand for it by their weights.
+    elsewhere. Without the rest of the pool, the labelled posts stand for it by their weights. Among the
+    thresholds that are about the best, `caution` runs from the lowest (0) to the highest (1).
     """
     # Full weights let a few random picks decide the curve, and none leave it as rich as the sample.
     damped = np.sqrt(weights)
@@ -51,13 +57,13 @@ def calibrate(
     else:
         margins, counts = held_out, weights
         chances = (classes + expit(slope * held_out + offset)) / 2
-    return Calibration(slope, offset, _best_threshold(margins, chances, counts))
+    return Calibration(slope, offset, _best_threshold(margins, chances, counts, caution))
 
 
-def _best_threshold(margins: Floats, chances: Floats, counts: Floats) -> float:
+def _best_threshold(margins: Floats, chances: Floats, counts: Floats, caution: float) -> float:
     order = np.argsort(-margins)
     found = np.cumsum((chances * counts)[order])
     f1 = 2 * found / (np.cumsum(counts[order]) + found[-1])
     # The top of the curve is flat and noisy, so the middle of it is safer than its highest point.
     near_best = margins[order][f1 >= 0.98 * f1.max()]
-    return float(np.median(near_best))
+    return float(np.quantile(near_best, caution))

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pssa_core.estimation import Estimate
-from pssa_core.learning.calibration import FOLDS, stratified_folds
-from pssa_core.learning.examples import Example, having, weights_of
+from pssa_core.learning.calibration import stratified_folds
+from pssa_core.learning.examples import Example, corpus_of, document_numbers, having, weights_of
 from pssa_core.learning.metrics import Metrics, measure, precision_recall_curve
 from pssa_core.learning.model import Model
 from pssa_core.learning.training import Task
@@ -58,30 +58,34 @@ def evaluate(
     test = sample or task.examples
     truth = having(test, task.labels)
     weights = 1 / np.array([example.probability for example in sample]) if sample else weights_of(test)
-    folds = (
-        np.zeros(len(test), np.intp) if sample else stratified_folds(truth, np.random.default_rng(task.seed))
-    )
+    # Each fold is scored by a model that has seen none of its documents.
+    overlap = not {each.document for each in test}.isdisjoint(each.document for each in task.examples)
+    folds = _folds(test, truth, task.seed) if overlap else np.zeros(len(test), np.intp)
 
     def scores_after(block: int) -> NDArray[np.float64] | None:
         scores = np.zeros(len(test))
-        for fold in range(1 if sample else FOLDS):
-            texts = [example.text for example, own in zip(test, folds, strict=True) if own == fold]
-            unseen = {*texts, *task.unseen}
-            examples = [each for each in task.examples if each.block <= block and each.text not in unseen]
+        for fold in np.unique(folds):
+            own = [example for example, at in zip(test, folds, strict=True) if at == fold]
+            unseen, documents = {*(each.text for each in own), *task.unseen}, {each.document for each in own}
+            examples = [
+                each
+                for each in task.examples
+                if each.block <= block and each.text not in unseen and each.document not in documents
+            ]
             part = replace(task, examples=examples, unseen=unseen)
             if not part.can_be_learned():
                 return None
-            scores[folds == fold] = train(part).scores(texts)
+            scores[folds == fold] = train(part).scores(corpus_of(own, task.analyzer))
         return scores
 
     start = time.perf_counter()
-    scores = model.scores([example.text for example in test])
+    scores = model.scores(corpus_of(test, task.analyzer))
     speed = len(test) / (time.perf_counter() - start)
     blocks = np.sort([example.block for example in task.examples])
     *earlier, last = np.unique(
         blocks[(len(blocks) - 1) * np.arange(1, _CURVE_POINTS + 1) // _CURVE_POINTS]
     ).tolist()
-    if (final := scores if sample else scores_after(last)) is None:
+    if (final := scores_after(last) if overlap else scores) is None:
         return None
     learning = []
     for done, block in enumerate([*(earlier if learning_curve else []), last], 1):
@@ -96,6 +100,11 @@ def evaluate(
         _mistakes(truth, final),
         speed,
     )
+
+
+def _folds(examples: Sequence[Example], truth: NDArray[np.bool_], seed: int) -> NDArray[np.intp]:
+    documents = document_numbers(examples)
+    return stratified_folds(np.bincount(documents, truth) > 0, np.random.default_rng(seed))[documents]
 
 
 def _mistakes(truth: NDArray[np.bool_], scores: NDArray[np.float64]) -> list[Mistake]:

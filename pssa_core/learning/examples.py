@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from pssa_core.corpus import Context, Corpus
 from pssa_core.estimation import pool_weights
+from pssa_core.morphology import Analyzer
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,16 @@ class Example:
     labels: Collection[str]
     block: int = 0
     probability: float = 1  # with which it was drawn from the posts left
+    context: Context | None = None
+
+    @property
+    def document(self) -> str:
+        """Examples that share one are never on both sides of a test."""
+        return self.context.page.name if self.context else self.text
+
+
+def corpus_of(examples: Sequence[Example], analyzer: Analyzer | None = None) -> Corpus:
+    return Corpus((each.text for each in examples), analyzer, [each.context for each in examples])
 
 
 def having(examples: Sequence[Example], labels: Collection[str]) -> NDArray[np.bool_]:
@@ -24,3 +36,8 @@ def having(examples: Sequence[Example], labels: Collection[str]) -> NDArray[np.b
 
 def weights_of(examples: Sequence[Example]) -> NDArray[np.float64]:
     return pool_weights([each.block for each in examples], [each.probability for each in examples])
+
+
+def document_numbers(examples: Sequence[Example]) -> NDArray[np.intp]:
+    numbers: dict[str, int] = {}
+    return np.array([numbers.setdefault(each.document, len(numbers)) for each in examples], np.intp)

@@ -16,7 +16,7 @@ from scipy import sparse
 
 from pssa_core.corpus import Corpus
 from pssa_core.prefilters.dictionary import DictionaryFilter
-from pssa_core.prefilters.patterns import BUILTIN_PATTERNS, PatternFilter, builtin_patterns
+from pssa_core.prefilters.patterns import PatternFilter, builtin_patterns
 from pssa_core.readers.dictionary import builtin_dictionary
 
 _BITS = (20, 18, 19, 17)  # characters, words, word pairs, endings
@@ -61,7 +61,7 @@ class Cues:
 
 @cache
 def builtin_cues() -> Cues:
-    return Cues(builtin_dictionary(), list(map(builtin_patterns, BUILTIN_PATTERNS)))
+    return Cues(builtin_dictionary(), list(map(builtin_patterns, ("requests", "reasons"))))
 
 
 def occurrences(corpus: Corpus) -> list[sparse.csr_array]:

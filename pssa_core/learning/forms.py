@@ -6,6 +6,13 @@ from enum import StrEnum
 class Kind(StrEnum):
     FAST = "fast"
     PAPER = "paper"
+    BERT = "bert"
+    FUTURE = "future"
+    FUTURE_SVM = "future-svm"
+
+    @property
+    def reads_context(self) -> bool:
+        return self in (Kind.FUTURE, Kind.FUTURE_SVM)
 
 
 class Form(StrEnum):

@@ -17,6 +17,7 @@ from threadpoolctl import ThreadpoolController
 
 from pssa_core.corpus import Corpus
 from pssa_core.learning.features import COLUMNS, NGRAMS, Cues, builtin_cues, occurrences
+from pssa_core.learning.training import Extra
 
 _MOST_CORPORA_COUNTED = 10
 _FROM_POOL = 0.7
@@ -70,6 +71,7 @@ class Linear:
     columns: NDArray[np.int32]
     weights: NDArray[np.float32]  # a row for each of those columns
     intercepts: NDArray[np.float64]
+    extra: Extra | None = None  # Its weights follow those of the columns.
 
     def margins(self, corpus: Corpus) -> NDArray[np.float64]:
         """A row for each text, and a column for each head."""
@@ -78,7 +80,10 @@ class Linear:
             part @ table[columns] for columns, part in zip(COLUMNS, occurrences(corpus), strict=True)
         )
         from_cues = cues.hits(corpus) @ table[NGRAMS:, 1:]
-        return np.asarray(sums[:, 1:] / np.sqrt(sums[:, :1]) + from_cues + self.intercepts, np.float64)
+        from_extra = self.extra.vectors(corpus) @ self.weights[len(self.columns) :] if self.extra else 0
+        return np.asarray(
+            sums[:, 1:] / np.sqrt(sums[:, :1]) + from_cues + from_extra + self.intercepts, np.float64
+        )
 
     @cached_property
     def _table(self) -> NDArray[np.float32]:
@@ -86,15 +91,15 @@ class Linear:
         values = np.concatenate([self.background.idf, self.background.cues.values])
         table = np.zeros((len(values), 1 + len(self.intercepts)), np.float32)
         table[:, 0] = values**2
-        table[self.columns, 1:] = self.weights * values[self.columns, None]
+        table[self.columns, 1:] = self.weights[: len(self.columns)] * values[self.columns, None]
         return table
 
 
 class Trainer:
     """The features of labelled texts, ready to be fitted to any classes."""
 
-    def __init__(self, corpus: Corpus, background: Background) -> None:
-        self._background = background
+    def __init__(self, corpus: Corpus, background: Background, extra: Extra | None = None) -> None:
+        self._background, self._extra = background, extra
         ngrams = sparse.hstack(occurrences(corpus), format="csr")
         ngrams.data = background.idf[ngrams.indices]
         lengths = np.sqrt(np.add.reduceat(ngrams.data**2, ngrams.indptr[:-1]))
@@ -107,12 +112,22 @@ class Trainer:
         self._features = features[:, self._columns].astype(np.float64)
         self._counts = self._features.sign()
         self._features.sum_duplicates()
+        if extra:
+            self._features = sparse.hstack(
+                [self._features, sparse.csr_array(extra.vectors(corpus))], format="csr"
+            )
+            self._features.indices = self._features.indices.astype(np.int32)
+            self._features.indptr = self._features.indptr.astype(np.int32)
 
     def fit(self, heads: Sequence[NDArray[np.bool_]]) -> Linear:
         """Each head needs both classes."""
         weights, intercepts = zip(*(self._fit(np.arange(len(head)), head) for head in heads), strict=True)
         return Linear(
-            self._background, self._columns, np.column_stack(weights).astype(np.float32), np.array(intercepts)
+            self._background,
+            self._columns,
+            np.column_stack(weights).astype(np.float32),
+            np.array(intercepts),
+            self._extra,
         )
 
     def held_out_margins(self, classes: NDArray[np.bool_], folds: NDArray[np.intp]) -> NDArray[np.float64]:
@@ -131,6 +146,7 @@ class Trainer:
         positive = positive + _SMOOTHING
         ratio = np.log(positive / positive.sum() * negative.sum() / negative)
         scale = np.where(ratio < 0, -0.7 * ratio, ratio) + 0.3  # Signs of the rare class count for more.
+        scale = np.pad(scale, (0, self._features.shape[1] - len(scale)), constant_values=1)
         features = self._features[rows]
         features.data *= scale[features.indices]
         model = LogisticRegression(C=_C, solver="liblinear", dual=True, tol=0.1, random_state=0)

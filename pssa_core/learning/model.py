@@ -6,7 +6,7 @@ import platform
 import time
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from importlib import import_module
@@ -18,10 +18,10 @@ from typing import IO, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pssa_core.corpus import CORPUS_SIZE, Corpus
+from pssa_core.corpus import CORPUS_SIZE, Context, Corpus
 from pssa_core.errors import InputError, gettext_noop
 from pssa_core.learning.forms import Form, Kind
-from pssa_core.learning.training import Classifier, Task
+from pssa_core.learning.training import Classifier, Extra, Task
 from pssa_core.morphology import Analyzer
 from pssa_core.text import normalize
 
@@ -42,10 +42,16 @@ class Model:
     record: dict[str, Any]  # what it is, and what it was trained on and with
     analyzer: Analyzer
 
-    def predict(self, texts: Iterable[str]) -> Iterator[Prediction]:
-        """For texts as people wrote them."""
-        normalized = map(normalize, texts)
-        while corpus := Corpus(islice(normalized, CORPUS_SIZE), self.analyzer):
+    @property
+    def reads_context(self) -> bool:
+        return Kind(self.record["kind"]).reads_context
+
+    def predict(self, texts: Iterable[str], contexts: Iterable[Context | None] = ()) -> Iterator[Prediction]:
+        """For texts as people wrote them. Only the future models look at `contexts`."""
+        normalized, around = map(normalize, texts), iter(contexts)
+        while corpus := Corpus(
+            islice(normalized, CORPUS_SIZE), self.analyzer, list(islice(around, CORPUS_SIZE))
+        ):
             yield from map(self.prediction, self.score_table(corpus).tolist())
 
     def scores(self, texts: Sequence[str]) -> NDArray[np.float64]:
@@ -86,6 +92,7 @@ def train_model(task: Task, kind: Kind = Kind.FAST, form: Form = Form.COST_SENSI
         "positives": int(task.classes().sum()),
         "pool": len(task.pool) if task.pool else 0,
         "data_sha256": hashlib.sha256(data).hexdigest(),
+        **{name: value for name, value in classifier.stored().items() if name in ("encoder", "carry")},
         "mecab_dictionary": task.analyzer.name,
         "trained_at": datetime.now(UTC).isoformat(timespec="seconds"),
         "seconds": round(time.perf_counter() - start, 3),
@@ -94,7 +101,11 @@ def train_model(task: Task, kind: Kind = Kind.FAST, form: Form = Form.COST_SENSI
     return Model(classifier, record, task.analyzer)
 
 
-def load_model(file: str | PathLike[str] | IO[bytes], analyzer: Analyzer | None = None) -> Model:
+def load_model(
+    file: str | PathLike[str] | IO[bytes],
+    analyzer: Analyzer | None = None,
+    open_encoder: Callable[[str], Extra] | None = None,
+) -> Model:
     """Runs no code from the file: it holds only numbers and JSON."""
     analyzer = analyzer or Analyzer()
     try:
@@ -103,7 +114,9 @@ def load_model(file: str | PathLike[str] | IO[bytes], analyzer: Analyzer | None 
             if content["format"] > FORMAT:
                 raise InputError(gettext_noop("This model was saved by a newer PSSA. Upgrade to use it."))
             record = content["record"]
-            classifier = _classifier(Kind(record["kind"])).restore({**content["values"], **arrays})
+            classifier = _classifier(Kind(record["kind"])).restore(
+                {**content["values"], **arrays, "open_encoder": open_encoder}
+            )
         model = Model(classifier, record, analyzer)
         trained_with = record["mecab_dictionary"]
         list(
@@ -127,4 +140,5 @@ def load_model(file: str | PathLike[str] | IO[bytes], analyzer: Analyzer | None 
 
 def _classifier(kind: Kind) -> Any:
     """Imported when needed, so that no model waits for another's libraries."""
-    return getattr(import_module(f"pssa_core.learning.{kind}"), f"{kind.title()}Classifier")
+    module = import_module(f"pssa_core.learning.{kind.partition('-')[0]}")
+    return getattr(module, f"{kind.title().replace('-', '')}Classifier")

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from pssa_core.corpus import Corpus
 from pssa_core.errors import InputError, gettext_noop
-from pssa_core.learning.examples import Example, having
+from pssa_core.learning.examples import Example, corpus_of, having
 from pssa_core.morphology import Analyzer
 from pssa_core.pool import Pool
 
@@ -26,9 +26,11 @@ class Task:
     pool: Pool | None = None
     unseen: Collection[str] = frozenset()
     analyzer: Analyzer = field(default_factory=Analyzer)
+    carry: bool = True  # of time expressions into later sentences, for the future models
+    encoder: "Extra | None" = None  # for the `bert` model
 
     def corpus(self) -> Corpus:
-        return Corpus((example.text for example in self.examples), self.analyzer)
+        return corpus_of(self.examples, self.analyzer)
 
     def can_be_learned(self) -> bool:
         rare = having(self.examples, self.labels)
@@ -48,6 +50,15 @@ class Task:
                 fewest=FEWEST_OF_A_CLASS,
             )
         return rare
+
+
+class Extra(Protocol):
+    """Features that the `fast` model can take beside its own."""
+
+    def vectors(self, corpus: Corpus) -> Any:
+        """A row for each text, dense or sparse."""
+
+    def stored(self) -> dict[str, Any]: ...
 
 
 class Classifier(Protocol):

@@ -11,7 +11,7 @@ from pssa_core.morphology import Analyzer
 from pssa_core.patterns import Pattern, Spans, WordIndex
 from pssa_core.prefilters import Match
 
-BUILTIN_PATTERNS = ("requests", "reasons")
+BUILTIN_PATTERNS = ("requests", "reasons", "future")
 
 
 def builtin_patterns(name: str) -> list[str]:

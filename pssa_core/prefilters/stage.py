@@ -1,6 +1,7 @@
 """A stage's prefilter: several filters combined, and a least length."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +14,20 @@ from pssa_core.prefilters.dictionary import DictionaryFilter
 from pssa_core.prefilters.patterns import BUILTIN_PATTERNS, PatternFilter, builtin_patterns
 
 
+class _WithStandIn(NamedTuple):
+    first: Prefilter
+    stand_in: Prefilter
+
+    def scores(self, texts: Sequence[str]) -> NDArray[np.float64]:
+        scores = self.first.scores(texts)
+        return np.where(np.isnan(scores), self.stand_in.scores(texts), scores)
+
+
 class StageFilter:
-    """`learned` is the model of the answers so far. Until there is one, the other filters decide alone."""
+    """`learned` is the model of the answers so far. Until there is one, the other filters decide alone.
+
+    `bert` has learned to imitate the dictionary, which stands in for it on the texts that it has not scored.
+    """
 
     def __init__(
         self,
@@ -22,6 +35,7 @@ class StageFilter:
         entries: Sequence[str],
         analyzer: Analyzer | None = None,
         learned: Prefilter | None = None,
+        bert: Prefilter | None = None,
     ) -> None:
         self._stage, self._analyzer = stage, analyzer
         self._rules: list[RuleFilter] = [
@@ -29,13 +43,19 @@ class StageFilter:
         ]
         if stage.patterns:
             self._rules.append(PatternFilter(stage.patterns))
-        if Filter.DICTIONARY in stage.filters:
-            self._rules.append(
-                DictionaryFilter(
-                    entries, matching=stage.matching, parts_of_speech=stage.parts_of_speech, analyzer=analyzer
-                )
+        self._filters: list[Prefilter] = [
+            *self._rules,
+            *([learned] if learned and Filter.LEARNED in stage.filters else []),
+        ]
+        if {Filter.DICTIONARY, Filter.BERT} & set(stage.filters):
+            dictionary = DictionaryFilter(
+                entries, matching=stage.matching, parts_of_speech=stage.parts_of_speech, analyzer=analyzer
             )
-        self._filters = [*self._rules, *([learned] if learned and Filter.LEARNED in stage.filters else [])]
+            self._rules.append(dictionary)
+            if Filter.BERT in stage.filters and bert:
+                self._filters.append(_WithStandIn(bert, dictionary))
+            if Filter.DICTIONARY in stage.filters or not bert:
+                self._filters.append(dictionary)
 
     def scores(self, texts: Sequence[str]) -> NDArray[np.float64]:
         corpus = Corpus.of(texts, self._analyzer)

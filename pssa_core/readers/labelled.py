@@ -16,12 +16,16 @@ _LABELS = ("labels", "label", "ラベル", "cats")
 
 @dataclass(frozen=True)
 class LabelledPost:
-    post: RawPost
+    source: Row
     labels: list[str]
     block: int
     stratum: str
     probability: float
     more: dict[str, object]  # `document`, `position` and `title`, where the row has them
+
+    @property
+    def post(self) -> RawPost:
+        return self.source.post
 
 
 def split_labels(text: str) -> list[str]:
@@ -38,7 +42,7 @@ def read_labelled(file: IO[bytes], name: str, columns: Columns | None = None) ->
         if row.get("position") not in (None, ""):
             more["position"] = int(_number(row, "position", 0, 0, 10**9))
         yield LabelledPost(
-            row.post,
+            row,
             labels_of(row),
             int(_number(row, "block", 0, 0, 10**9)),
             str(row.get("stratum") or ""),

@@ -27,7 +27,7 @@ def test_from_a_new_project_to_the_export(signed_in, visit):
     page.get_by_label("プロジェクト名").fill("感想集め")
     page.get_by_label("ラベルを付ける件数").fill("18")
     page.get_by_text("詳細設定").click()
-    page.get_by_label("プラン", exact=True).select_option("paper")
+    page.get_by_label("探すものと方法").select_option("paper")
     page.get_by_label("評価用サンプル").fill("0")
     page.get_by_label("目標の意見率").fill("1")
     press(page, "作成")

@@ -8,10 +8,13 @@ from django.utils import translation
 from annotation_site.management.file_command import (
     FileCommand,
     add_dictionary,
+    add_encoder,
     add_target,
-    apart_from_sample,
+    cached_vectors,
     dictionary_at,
     examples_of,
+    in_sample,
+    parted,
     whole_number,
 )
 from annotation_site.reports import experiment_report
@@ -28,12 +31,14 @@ class Command(FileCommand):
         )
         parser.add_argument("--seeds", type=whole_number(1), default=SEEDS, help="how many, from --seed on")
         parser.add_argument("--language", choices=dict(settings.LANGUAGES), default="en")
+        parser.add_argument("--bert", action="store_true", help="add the BERT plans and model")
+        add_encoder(parser)
         add_target(parser)
         add_dictionary(parser)
 
     def run(self, out: IO[bytes], options: dict[str, Any]) -> None:
         rows, labels = self.labelled(options["labelled"], options["target"])
-        blocks, sample = apart_from_sample(rows)
+        blocks, sample = parted(rows, in_sample(rows))
         study = Study(
             examples_of(blocks),
             [row.post.domain for row in blocks],
@@ -44,6 +49,7 @@ class Command(FileCommand):
             options["seed"],
             options["seeds"],
             self.analyzer,
+            cached_vectors(options["encoder"]) if options["bert"] else None,
         )
         results = study.run(self._progress)
         for finding in results.findings():

@@ -3,11 +3,10 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
-from annotation_site.management.file_command import FileCommand, reading
-from pssa_core.corpus import CORPUS_SIZE
+from annotation_site.management.file_command import FileCommand, cached_vectors, reading
 from pssa_core.learning.model import load_model
 from pssa_core.readers import read_rows
-from pssa_core.table_labelling import label_table
+from pssa_core.table_labelling import batch_size, label_table, predict_rows
 from pssa_core.writers import json_lines
 
 
@@ -17,16 +16,19 @@ class Command(FileCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("model", type=Path)
         parser.add_argument("posts", type=Path)
+        parser.add_argument(
+            "--encoder", metavar="NAME", help="where a `bert` model's encoder is, if it has moved"
+        )
 
     def run(self, out: IO[bytes], options: dict[str, Any]) -> None:
         with reading(options["model"]) as file:
-            model = load_model(file, self.analyzer)
+            model = load_model(file, self.analyzer, lambda name: cached_vectors(options["encoder"] or name))
         with reading(options["posts"]) as file:
             rows = read_rows(file, options["posts"].name, self.columns)
             if (ending := options["out"].suffix.lower()) in (".csv", ".xlsx"):
                 label_table(model, rows, out, ending)
                 return
-            while posts := [row.post for row in islice(rows, CORPUS_SIZE)]:
-                predictions = zip(posts, model.predict(post.text for post in posts), strict=True)
+            while batch := list(islice(rows, batch_size(model))):
+                predictions = zip((row.post for row in batch), predict_rows(model, batch), strict=True)
                 records = ({"id": post.id or post.place, **each._asdict()} for post, each in predictions)
                 out.write(json_lines(records).encode())

@@ -5,15 +5,19 @@ from typing import IO, Any
 from annotation_site.management.file_command import (
     FileCommand,
     add_dictionary,
+    add_encoder,
     add_target,
+    cached_vectors,
     dictionary_at,
     whole_number,
 )
 from pssa_core.patterns import check_patterns, typed_patterns
+from pssa_core.plan import OPINION_CUES
 from pssa_core.pool import Pool
+from pssa_core.prefilters.patterns import BUILTIN_PATTERNS
 from pssa_core.readers.labelled import LabelledPost
 from pssa_core.sampling import Pick
-from pssa_core.simulation import PLANS, Simulation
+from pssa_core.simulation import BERT_PLANS, PLANS, Simulation
 from pssa_core.text import normalize
 from pssa_core.writers import json_lines
 
@@ -23,7 +27,7 @@ class Command(FileCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("pool", type=Path)
-        parser.add_argument("--plan", choices=PLANS, default="adaptive")
+        parser.add_argument("--plan", choices=PLANS + BERT_PLANS, default="adaptive")
         parser.add_argument("--budget", type=whole_number(1), required=True, help="posts to draw")
         parser.add_argument(
             "--seed-words", default="", metavar="WORDS", help="for the adaptive plan, with commas"
@@ -31,6 +35,14 @@ class Command(FileCommand):
         parser.add_argument(
             "--all-stages", action="store_true", help="the paper's plan goes on past the target"
         )
+        parser.add_argument(
+            "--cues",
+            nargs="+",
+            choices=("dictionary", *BUILTIN_PATTERNS),
+            default=OPINION_CUES,
+            help="of block 1",
+        )
+        add_encoder(parser)
         add_target(parser)
         add_dictionary(parser)
 
@@ -49,6 +61,8 @@ class Command(FileCommand):
             options["seed"],
             seed_words=seed_words,
             all_stages=options["all_stages"],
+            cues=options["cues"],
+            encoder=cached_vectors(options["encoder"]) if options["plan"] in BERT_PLANS else None,
         )
         drawn = positives = 0
         self.stdout.write("block  posts  ratio  so far")

@@ -28,7 +28,12 @@ function render() {
     if (post?.again && !post.revisited) guideline.showModal();
     picked = null;
     byId("post").textContent = post?.text ?? "";
+    const { title, date, before, after } = post?.context ?? {};
+    byId("title").textContent = [date, title].filter(Boolean).join(" · ");
+    byId("before").textContent = before ?? "";
+    byId("after").textContent = after ?? "";
     byId("screen").scrollTop = 0;
+    if (before) requestAnimationFrame(() => byId("post").scrollIntoView({ block: "nearest" }));
   }
   showOnly(byId("screen"), post ? "post" : emptyScreen(unsent));
   showOnly(byId("saving"), unsent ? (queue.offline ? "offline" : "sending") : queue.rejected ? "rejected" : "saved");

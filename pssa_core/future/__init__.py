@@ -1,0 +1,1 @@
+"""Statements about the future, after Sakai, Sato, Kawashima and Okuda."""
