@@ -32,7 +32,8 @@ def filters(data: Path, encoder: str) -> None:
             f"{name} {each[0]:.3f}" for name, each in report["metrics"].items() if name != "confusion"
         )
         print(
-            f"stage {number}: {figures}, weighted {report['weighted_f1']:.3f}; {time.perf_counter() - start:.0f} s",
+            f"stage {number}: {figures}, weighted {report['weighted_f1']:.3f}; "
+            f"{time.perf_counter() - start:.0f} s",
             flush=True,
         )
 

@@ -17,10 +17,13 @@ from pssa_core.prefilters import RuleFilter
 
 # On a processor, the lower layers alone: they hold what a dictionary's words need, at a fraction of the cost.
 LAYERS = None if pretrained.DEVICE == "cuda" else 2
-POSTS_SEEN = 24_000
+_FEWEST_SEEN = 6000  # posts, counting repeats
 _BATCH, _RATE = 32, 4e-4 if LAYERS else 4e-5
-MOST_EPOCHS = 4
 _MAX_TOKENS = 256
+
+
+def epochs(posts: int) -> int:
+    return min(20, -(-_FEWEST_SEEN // posts))
 
 
 class Imitation:
@@ -33,13 +36,12 @@ class Imitation:
             pretrained.DEVICE
         )
         self._head = torch.nn.Linear(config.hidden_size, 1, device=pretrained.DEVICE)
-        torch.nn.init.zeros_(self._head.weight)
+        self._head.weight.data[0] = torch.from_numpy(self._generator.normal(0, 0.05, config.hidden_size))
         torch.nn.init.constant_(self._head.bias, -4)
 
     def fit(self, texts: Sequence[str], teacher: RuleFilter, report: Callable[[float], None]) -> None:
         tokens, marks = self._tokens(texts), self._marks(texts, teacher)
-        epochs = min(MOST_EPOCHS, max(1, round(POSTS_SEEN / len(texts))))
-        batches = pretrained.by_length(tokens, _BATCH) * epochs
+        batches = pretrained.by_length(tokens, _BATCH) * epochs(len(texts))
         words = self._network.get_input_embeddings()
         words.sparse = True  # Updating a quarter of a million rows would take most of each step.
         others = [

@@ -57,7 +57,7 @@ def imitate(
 ) -> Imitated:
     """The report's `differences` are positions in the pool. The length rule applies to both sides."""
     require_installed()
-    from pssa_core.bert.imitation import MOST_EPOCHS, POSTS_SEEN, Imitation
+    from pssa_core.bert.imitation import Imitation, epochs
 
     teacher = StageFilter(
         replace(stage, filters=(Filter.DICTIONARY,), patterns=(), min_length=0), entries, pool.analyzer
@@ -72,7 +72,7 @@ def imitate(
             gettext_noop("BERT has too little to learn from: it takes ten posts, and some dictionary hits.")
         )
     # Learning from a post takes about four times as long as scoring one.
-    learning = 4 * min(POSTS_SEEN, MOST_EPOCHS * len(lessons))
+    learning = 4 * epochs(len(lessons)) * len(lessons)
     share, model = learning / (learning + len(pool)), Imitation(encoder, seed)
     # The entries are lessons too, since the posts hold only the common ones.
     model.fit(

@@ -4,7 +4,11 @@ from tests.support.posts import diaries, jsonl
 
 def test_a_post_is_split_and_each_sentence_comes_with_its_surroundings():
     project = ApiProject(template="future", budget=1, votes=1)
-    content = "id,タイトル,投稿日,本文\n7,秋の話,2026/10/3,晴れた。山を見た。明日は運動会だ。弁当は卵焼き。\n8,別の話,,晴れた。\n".encode()
+    content = (
+        "id,タイトル,投稿日,本文\n"
+        "7,秋の話,2026/10/3,晴れた。山を見た。明日は運動会だ。弁当は卵焼き。\n"
+        "8,別の話,,晴れた。\n"
+    ).encode()
     assert [project.upload(content, "a.csv")["result"]["kept"] for _ in range(2)] == [5, 0]
     assert [row["id"] for row in project.export("posts")] == ["7#1", "7#2", "7#3", "7#4", "8"]
     project.change(budget=5)
