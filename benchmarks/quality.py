@@ -11,7 +11,7 @@ MODEL_OF_PLAN = {
     "random": "fast",
     "paper": "paper",
     "adaptive": "fast",
-    "bert": "fast",
+    "bert": "paper",
     "adaptive-bert": "bert",
 }
 
