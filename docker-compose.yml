@@ -52,7 +52,7 @@ services:
   # Idle unless the image is built with PSSA_BERT=1.
   bert-worker:
     <<: *background
-    command: nice -n 19 celery -A annotation_site worker --queues bert --pool threads --concurrency 4
+    command: nice -n 10 celery -A annotation_site worker --queues bert --pool threads --concurrency 4
 
   beat:
     <<: *background

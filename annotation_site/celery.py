@@ -6,6 +6,8 @@ from celery import Celery
 from django.conf import settings
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "annotation_site.settings")
+# Threads that spin while they wait would take the cores from annotators, and from each other.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 # People wait for the loop queue, so nothing long may stand in it.
 LOOP_QUEUE = "loop"

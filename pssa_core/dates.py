@@ -26,6 +26,8 @@ def parse_date(text: str) -> datetime | None:
 def _parse(text: str) -> datetime | None:
     if re.fullmatch(r"\d{10}(\d{3})?", text):
         return datetime.fromtimestamp(int(text[:10]), JAPAN)
+    if re.fullmatch(r"[3-6]\d{4}(\.\d+)?", text):  # Excel's count of days, from a cell that lost its format
+        return datetime(1899, 12, 30) + timedelta(seconds=round(float(text) * 86400))
     plain = re.sub(r"\(.\)", "", unicodedata.normalize("NFKC", text[:100])).translate(_JAPANESE).strip(": ")
     # Most spellings come down to ISO's, which the standard library reads far faster.
     padded = re.sub(r"(?<![\d.])(\d)(?!\d)", r"0\1", " ".join(plain.replace("/", "-").split()))

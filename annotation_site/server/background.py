@@ -68,7 +68,7 @@ def _run(*arguments: str) -> None:
     # Its advice to root, the --uid option, is not one that `serve` has.
     warnings.simplefilter("ignore", SecurityWarning)
     if f"--queues={BERT_QUEUE}" in arguments and hasattr(os, "nice"):
-        os.nice(19)
+        os.nice(10)
     app.start(["--quiet", *arguments])
 
 

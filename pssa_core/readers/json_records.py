@@ -50,7 +50,8 @@ def json_objects(file: IO[bytes]) -> Iterator[tuple[int, Record]]:
         except json.JSONDecodeError as error:
             cut_short = error.pos > len(text) - _NEAR_THE_END or error.msg.startswith("Unterminated")
             if ended or not cut_short:
-                raise _invalid(line if cut_short else line + text.count("\n", at, error.pos)) from None
+                unfinished = not text[error.pos :].strip()
+                raise _invalid(line if unfinished else line + text.count("\n", at, error.pos)) from None
             text, at, counted = _longer(text[at:], pieces, line), 0, 0
             ended = text.endswith("\0")
             text = text.removesuffix("\0")

@@ -156,6 +156,7 @@ def test_a_fault_gets_a_message_and_leaves_the_old_output(folder, arguments, mes
         "2026-04-03T00:05:00.000Z",
         "Fri Apr 03 00:05:00 +0000 2026",
         "1775174700",
+        "46115.378472",
     ],
 )
 def test_dates_as_files_write_them(text):

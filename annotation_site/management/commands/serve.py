@@ -9,7 +9,6 @@ from django.contrib.auth.models import User
 from django.core.management import BaseCommand
 
 from annotation_site.actions.people import ensure_manager
-from annotation_site.demo import create_demo
 from annotation_site.links import sign_in_path
 from annotation_site.server import database, web
 from annotation_site.server.background import background_processes
@@ -33,6 +32,8 @@ class Command(BaseCommand):
         database.migrate()
         manager = User.objects.order_by("id").first() or ensure_manager(FIRST_MANAGER)
         if options["demo"]:
+            from annotation_site.demo import create_demo  # The web server has no other use for scikit-learn.
+
             create_demo(manager)
 
         self.stdout.write(f"PSSA: {address}/\nデータの保存先 / Data folder: {settings.DATA_DIR}")
