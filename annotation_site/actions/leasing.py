@@ -144,14 +144,16 @@ def _take_items(project: Project, annotator: Annotator, count: int) -> list[Leas
     if count <= 0:
         return []
     # The scalar subquery keeps PostgreSQL walking the open items in order, even with stale statistics.
+    # MATERIALIZED keeps it from choosing again for each row that it updates.
     rows = sql.run(
-        """UPDATE annotation_site_item SET room = room - 1 WHERE id IN (
+        """WITH chosen AS MATERIALIZED (
             SELECT id FROM annotation_site_item i
             WHERE project_id = %s AND state = 'open' AND room > 0 AND 'released' = COALESCE(
                 (SELECT state FROM annotation_site_assignment WHERE item_id = i.id AND annotator_id = %s),
                 'released'
             ) ORDER BY turn, id LIMIT %s
-        ) RETURNING turn, id, (SELECT text FROM annotation_site_post p WHERE p.id = post_id),
+        ) UPDATE annotation_site_item SET room = room - 1 WHERE id IN (SELECT id FROM chosen)
+        RETURNING turn, id, (SELECT text FROM annotation_site_post p WHERE p.id = post_id),
             (SELECT id FROM annotation_site_post p WHERE p.id = post_id AND document_id IS NOT NULL)""",
         project.pk,
         annotator.pk,
