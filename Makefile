@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: run test lint messages
+.PHONY: run test lint bench messages
 
 run: .venv/installed
 	$(BIN)/pssa serve --demo --open $(ARGS)
@@ -14,6 +14,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+bench: .venv/installed-dev
+	$(BIN)/python benchmarks/speed.py $(ARGS)
 
 # Needs GNU gettext. The compiled catalogue is committed, so that users do not.
 messages: .venv/installed

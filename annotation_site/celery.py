@@ -1,5 +1,6 @@
 """The Celery application. Jobs are rows in the database, and a message only says "look at this one"."""
 
+import gc
 import os
 
 from celery import Celery
@@ -8,10 +9,11 @@ from django.conf import settings
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "annotation_site.settings")
 # Threads that spin while they wait would take the cores from annotators, and from each other.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+gc.set_threshold(50_000)  # By default, a fifth of a start-up or an import goes on looking for garbage.
 
 # People wait for the loop queue, so nothing long may stand in it.
 LOOP_QUEUE = "loop"
-BULK_QUEUE = "bulk"  # imports, for which a first block waits
+BULK_QUEUE = "bulk"  # imports, and the pieces that any job shares out
 MODEL_QUEUE = "models"
 BERT_QUEUE = "bert"  # These take so long that they run side by side, and at a low priority.
 QUEUES = (LOOP_QUEUE, BULK_QUEUE, MODEL_QUEUE, BERT_QUEUE)

@@ -53,11 +53,13 @@ class Project(Client):
             return self.call("POST", endpoint, files={"file": file}).json()
 
     def import_posts(self, path: Path) -> Any:
-        job_id = self.send("imports/", path)["job"]
-        while (job := self.api.get(f"jobs/{job_id}/"))["state"] != "done":
+        return self.wait_for(self.send("imports/", path))
+
+    def wait_for(self, accepted: dict[str, Any]) -> Any:
+        while (job := self.api.get(f"jobs/{accepted['job']}/"))["state"] != "done":
             if job["error"]:
                 raise SystemExit(job["error"])
-            time.sleep(0.05)
+            time.sleep(0.1)
         return job["result"]
 
     def export(self, table: str) -> list[dict[str, Any]]:
@@ -71,5 +73,5 @@ def next_items(annotator: Client, answers: list[dict[str, Any]], want: int) -> l
     """Send answers, and wait through any gap between blocks. Empty once the project has finished."""
     while (reply := annotator.post("work/", answers=answers, want=want))["state"] == "wait":
         answers = []
-        time.sleep(0.02)
+        time.sleep(0.1)
     return list(reply["items"])

@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from ahocorasick_rs import AhoCorasick
-
+from pssa_core.search import Search
 from pssa_core.text import normalize
 
 
@@ -13,8 +12,11 @@ class KeywordDomains:
     def __init__(self, keywords: Mapping[str, Sequence[str]]) -> None:
         pairs = [(domain, normalize(word)) for domain, words in keywords.items() for word in words]
         self._domains = [domain for domain, word in pairs if word]
-        self._automaton = AhoCorasick([word for _, word in pairs if word])
+        self._search = Search([word for _, word in pairs if word])
 
     def domain(self, normalized: str) -> str:
-        matches = self._automaton.find_matches_as_indexes(normalized, overlapping=True)
+        matches = self._search.find(normalized, overlapping=True)
         return self._domains[min(matches)[0]] if matches else ""
+
+    def of_each(self, texts: Sequence[str]) -> list[str]:
+        return list(map(self.domain, texts))

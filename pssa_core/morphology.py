@@ -62,6 +62,9 @@ class Analyzer:
         # A Tagger shared by threads corrupts its results.
         self._local = threading.local()
 
+    def __reduce__(self) -> tuple[type["Analyzer"], tuple[Path]]:
+        return Analyzer, (self._folder,)
+
     @cached_property
     def name(self) -> str:
         """Tells dictionaries apart, wherever they are installed."""

@@ -1,6 +1,6 @@
 """The posts that a plan draws from."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -20,6 +20,8 @@ class Pool:
     domains: Sequence[str]
     texts_at: Callable[[Sequence[int]], list[str]]
     analyzer: Analyzer
+    # Applies a function to each corpus in other processes, so the function must be one that can be pickled.
+    spread: Callable[[Callable[[Corpus], Any]], Iterator[Any]] | None = None
 
     @classmethod
     def of(
@@ -40,9 +42,12 @@ class Pool:
     def __len__(self) -> int:
         return len(self.domains)
 
+    def each(self, function: Callable[[Corpus], Any]) -> Iterator[Any]:
+        return self.spread(function) if self.spread else map(function, self.corpora)
+
     def map(self, function: Callable[[Corpus], NDArray[Any]]) -> NDArray[Any]:
         """The function's rows for every post."""
-        return np.concatenate([function(corpus) for corpus in self.corpora])
+        return np.concatenate(list(self.each(function)))
 
     @cached_property
     def domain_numbers(self) -> NDArray[np.intp]:

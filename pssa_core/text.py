@@ -15,6 +15,10 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _STRETCH = re.compile(r"~(?!\d)")
 # Two of a kind are ordinary words (いい, まあまあ), and repeated digits are numbers.
 _REPEAT = re.compile(r"([^\d〇]{1,6}?)\1\1+")
+_MAY_REPEAT = re.compile(r"(.).{0,5}\1.{0,5}\1")  # three times quicker to rule out
+# neologdn is slow, and leaves these as they are. It is given the others, with a neighbour on each side.
+_PLAIN = "ぁ-ゖァ-ヺ一-鿿、。0-9A-Za-z"
+_UNUSUAL = re.compile(f"[{_PLAIN}]?[^{_PLAIN}]+(?:[{_PLAIN}][^{_PLAIN}]+)*[{_PLAIN}]?")
 # A handle has a letter and does not follow one, unlike @500円, (@_@) and mail addresses.
 _MENTION = re.compile(r"@(?<![a-z0-9_]@)[0-9_]*[a-z]")
 _REPOST = re.compile(r"rt ?@")
@@ -46,8 +50,12 @@ def normalize(text: str) -> str:
 
 def _normalize_words(text: str) -> str:
     text = unicodedata.normalize("NFC", " ".join(text.split()))
-    text = neologdn.normalize(text, tilde="normalize").lower()
-    return _REPEAT.sub(r"\1", _STRETCH.sub("", text))
+    text = _STRETCH.sub("", _UNUSUAL.sub(_neologdn, text).lower())
+    return _REPEAT.sub(r"\1", text) if _MAY_REPEAT.search(text) else text
+
+
+def _neologdn(part: re.Match[str]) -> str:
+    return str(neologdn.normalize(part[0], tilde="normalize"))
 
 
 def drop_reasons(normalized: str) -> tuple[DropReason, ...]:

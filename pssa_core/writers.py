@@ -2,11 +2,13 @@
 
 import csv
 import io
-import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
+from types import NoneType
 from typing import IO, Any
+
+import orjson
 
 Batches = Iterable[Sequence[Sequence[object]]]
 
@@ -14,7 +16,7 @@ _FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
 _SHEET_ROWS = 1_048_575
 _NEGATIVE_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")
 _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
-_encode = json.JSONEncoder(ensure_ascii=False).encode
+_JSON_LINE = orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY
 
 
 def write_jsonl(columns: Sequence[str], batches: Batches) -> Iterator[str]:
@@ -23,7 +25,7 @@ def write_jsonl(columns: Sequence[str], batches: Batches) -> Iterator[str]:
 
 
 def json_lines(records: Iterable[dict[str, object]]) -> str:
-    text = "".join([_encode(record) + "\n" for record in records])
+    text = b"".join([orjson.dumps(record, option=_JSON_LINE) for record in records]).decode()
     # JSON allows these raw, but many readers take them for line breaks.
     return text.replace("\u2028", r"\u2028").replace("\u2029", r"\u2029").replace("\x85", r"\u0085")
 
@@ -31,7 +33,8 @@ def json_lines(records: Iterable[dict[str, object]]) -> str:
 def write_csv(columns: Sequence[str], batches: Batches) -> Iterator[str]:
     """Starts with the byte order mark that makes Japanese Excel read UTF-8."""
     yield "\ufeff" + csv_lines([columns])
-    yield from map(csv_lines, batches)
+    for batch in batches:
+        yield _csv(zip(*map(_column_of_cells, zip(*batch, strict=True)), strict=True))
 
 
 def write_xlsx(columns: Sequence[str], batches: Batches, file: IO[bytes]) -> None:
@@ -43,7 +46,7 @@ def write_xlsx(columns: Sequence[str], batches: Batches, file: IO[bytes]) -> Non
     sheet = book.create_sheet()
 
     def cell(value: Any) -> Any:
-        if not isinstance(value, str | list):
+        if not isinstance(value, str | list | tuple):
             return value
         text = WriteOnlyCell(
             sheet, _NOT_XML.sub(_excel_escape, value if isinstance(value, str) else ",".join(value))
@@ -70,13 +73,27 @@ def _excel_escape(match: re.Match[str]) -> str:
 
 
 def csv_lines(rows: Sequence[Sequence[object]]) -> str:
+    return _csv(map(_cell, row) for row in rows)
+
+
+def _csv(rows: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
-    csv.writer(text).writerows(map(_cell, row) for row in rows)
+    csv.writer(text).writerows(rows)
     return text.getvalue()
 
 
+def _column_of_cells(values: Sequence[object]) -> Iterable[object]:
+    """Most columns repeat a few values, so each is looked at once."""
+    kinds = set(map(type, values)) - {NoneType}
+    if kinds <= {int, float}:
+        return values
+    if kinds <= {str, tuple, bool}:
+        return map({value: _cell(value) for value in set(values)}.get, values)
+    return map(_cell, values)
+
+
 def _cell(value: object) -> object:
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         value = ",".join(value)
     if isinstance(value, str):
         # The apostrophe keeps a spreadsheet from running the text as a formula.

@@ -2,10 +2,11 @@
 
 import io
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +18,8 @@ from numpy.typing import NDArray
 from annotation_site.actions import jobs
 from annotation_site.actions.locking import locked
 from annotation_site.actions.loop import advance
-from annotation_site.celery import BULK_QUEUE, LOOP_QUEUE
+from annotation_site.actions.sharing import share_out
+from annotation_site.celery import BERT_QUEUE, BULK_QUEUE, LOOP_QUEUE
 from annotation_site.models import Analysis, Job, Post, Project
 from annotation_site.queries.contexts import CONTEXT_FIELDS, contexts
 from annotation_site.queries.pool import pool_posts
@@ -51,26 +53,26 @@ class StoredPool:
 
 class _Corpora(Sequence[Corpus]):
     def __init__(self, runs: list[Run], load: Callable[[Run], Corpus], job: Job) -> None:
-        self._runs, self._load, self._job = runs, lru_cache(_CORPORA_IN_MEMORY)(load), job
-        self._furthest = 0
+        self._runs, self._load, self._job = runs, load, job
+        self._in_memory = lru_cache(_CORPORA_IN_MEMORY)(load)
 
     def __len__(self) -> int:
         return len(self._runs)
 
     def __getitem__(self, index: Any) -> Any:
-        corpus = self._load(self._runs[index])
-        corpus.find_contexts = partial(_contexts, self._runs[index])
-        self._furthest = max(self._furthest, index + 1)
+        return self._in_memory(self._runs[index])
+
+    def spread(self, function: Callable[[Corpus], Any]) -> Iterator[Any]:
+        job = self._job
+        if job.queue == BERT_QUEUE or job.project.use_encoder:  # An encoder stays in its own process.
+            results: Iterator[Any] = map(function, self)
+        else:
+            results = share_out(job, partial(_applied, function, self._load), self._runs)
         # Reading the pool is most of a draw, a preview or an analysis. Other jobs report for themselves.
-        jobs.report(
-            self._job,
-            **(
-                {"progress": 0.9 * self._furthest / len(self)}
-                if self._job.queue in (LOOP_QUEUE, BULK_QUEUE)
-                else {}
-            ),
-        )
-        return corpus
+        shows_progress = job.queue in (LOOP_QUEUE, BULK_QUEUE)
+        for done, result in enumerate(results, 1):
+            jobs.report(job, **({"progress": 0.9 * done / len(self)} if shows_progress else {}))
+            yield result
 
 
 def site_analyzer() -> Analyzer:
@@ -85,11 +87,7 @@ def stored_pool(job: Job, *, with_words: bool = True) -> StoredPool:
         ids.append(np.array([row[:2] for row in batch]))
         columns += [sys.intern(row[2]) for row in batch]
     post_ids, uploads = np.concatenate([np.empty((0, 2), np.int64), *ids]).T
-    corpora = _Corpora(
-        runs,
-        partial(_analysed, job=job, analyzer=analyzer) if with_words else partial(_plain, analyzer=analyzer),
-        job,
-    )
+    corpora = _Corpora(runs, partial(_corpus, job, analyzer, with_words), job)
 
     def texts_at(positions: Sequence[int]) -> list[str]:
         wanted = post_ids[list(positions)].tolist()
@@ -98,16 +96,14 @@ def stored_pool(job: Job, *, with_words: bool = True) -> StoredPool:
             jobs.report(job)
         return [posts[pk].normalized for pk in wanted]
 
-    return StoredPool(
-        Pool(corpora, _domains(project, columns, corpora), texts_at, analyzer), post_ids, uploads
-    )
+    domains = _domains(project, columns, corpora)
+    return StoredPool(Pool(corpora, domains, texts_at, analyzer, corpora.spread), post_ids, uploads)
 
 
 def run_analysis(job: Job) -> None:
-    for _ in stored_pool(job).pool.corpora:
-        pass
+    posts = sum(stored_pool(job).pool.each(len))
     with locked(job.project_id) as project:
-        jobs.finish(job, {})
+        jobs.finish(job, {"posts": posts})
         advance(project)
 
 
@@ -118,11 +114,21 @@ def fail_analysis(job: Job, error: InputError) -> None:
         advance(project)
 
 
-def _domains(project: Project, columns: list[str], corpora: Sequence[Corpus]) -> list[str]:
+def _domains(project: Project, columns: list[str], corpora: _Corpora) -> list[str]:
     if project.domains_by == Project.DomainsBy.KEYWORDS:
         keywords = KeywordDomains({domain["name"]: domain["keywords"] for domain in project.domain_keywords})
-        return [keywords.domain(text) for corpus in corpora for text in corpus]
+        return list(chain.from_iterable(corpora.spread(keywords.of_each)))
     return columns if project.domains_by == Project.DomainsBy.COLUMN else [""] * len(columns)
+
+
+def _applied(function: Callable[[Corpus], Any], load: Callable[[Run], Corpus], run: Run) -> Any:
+    return function(load(run))
+
+
+def _corpus(job: Job, analyzer: Analyzer, with_words: bool, run: Run) -> Corpus:
+    corpus = _analysed(run, job, analyzer) if with_words else _plain(run, analyzer)
+    corpus.find_contexts = partial(_contexts, run)
+    return corpus
 
 
 def _posts(run: Run) -> QuerySet[Post]:

@@ -4,13 +4,15 @@ An item is referred to by its id, and a check or practice item by its id's negat
 """
 
 import json
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
 from annotation_site.actions.settling import settle
 from annotation_site.models import Annotator, Assignment, Check, Project, sql
+from pssa_core.labels import LabelSet
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ class Feedback(NamedTuple):
 class Saved:
     gained: int = 0  # the change in the annotator's number of answers
     seconds: list[float] = field(default_factory=list)  # of the first answers and skips
+    changed: set[int] = field(default_factory=set)
     has_checks: bool = False
     rejections: list[Rejection] = field(default_factory=list)
     feedback: list[Feedback] = field(default_factory=list)
@@ -56,9 +59,21 @@ class _Stored:
     explanation: str = ""
 
 
-def save_answers(project: Project, annotator: Annotator, answers: Sequence[Answer], now: datetime) -> Saved:
-    saved, changed, label_set = Saved(), set(), project.label_set
-    assignments = _assignments(annotator, [answer.item for answer in answers])
+def save_answers(
+    project: Project, given: Mapping[Annotator, Sequence[Answer]], now: datetime
+) -> tuple[dict[Annotator, Saved], bool]:
+    """Also whether an item that they answered is no longer open, so that its block may be complete."""
+    assignments, label_set = _assignments(given), project.label_set
+    saved = {
+        person: _save(answers, assignments[person.pk], label_set, now) for person, answers in given.items()
+    }
+    return saved, settle(project, {item for each in saved.values() for item in each.changed if item > 0})
+
+
+def _save(
+    answers: Sequence[Answer], assignments: dict[int, _Stored], label_set: LabelSet, now: datetime
+) -> Saved:
+    saved = Saved()
     for answer in answers:
         stored = assignments.get(answer.item)
         if stored is None:
@@ -79,30 +94,33 @@ def save_answers(project: Project, annotator: Annotator, answers: Sequence[Answe
                 saved.seconds.append(answer.seconds)
             saved.gained += _write(stored, answer, labels, now)
             saved.has_checks |= stored.kind == Check.Kind.CHECK
-            changed.add(answer.item)
-    settle(project, [item for item in changed if item > 0])
+            saved.changed.add(answer.item)
     return saved
 
 
-def _assignments(annotator: Annotator, references: list[int]) -> dict[int, _Stored]:
+def _assignments(given: Mapping[Annotator, Sequence[Answer]]) -> dict[int, dict[int, _Stored]]:
+    """By annotator and reference."""
     own = "a.id, a.state IN ('answered', 'skipped'), CAST(a.labels AS TEXT) <> '[]', a.revision, a.correct"
-    rows = []
+    references, rows = {answer.item for answers in given.values() for answer in answers}, []
     if items := [each for each in references if each > 0]:
-        rows += sql.run(
-            f"""SELECT a.item_id, {own} FROM annotation_site_assignment a
-            WHERE a.annotator_id = %s AND a.item_id IN {sql.marks(items)}""",
-            annotator.pk,
+        rows += sql.often(
+            f"""SELECT a.annotator_id, a.item_id, {own} FROM annotation_site_assignment a
+            WHERE a.item_id IN {sql.marks(items)}""",
             *items,
         )
     if checks := [-each for each in references if each < 0]:
-        rows += sql.run(
-            f"""SELECT -c.id, {own}, c.kind, c.labels, c.explanation
+        people = [person.pk for person in given]
+        rows += sql.often(
+            f"""SELECT a.annotator_id, -c.id, {own}, c.kind, c.labels, c.explanation
             FROM annotation_site_assignment a JOIN annotation_site_check c ON c.id = a.check_item_id
-            WHERE a.annotator_id = %s AND a.check_item_id IN {sql.marks(checks)}""",
-            annotator.pk,
+            WHERE a.annotator_id IN {sql.marks(people)} AND a.check_item_id IN {sql.marks(checks)}""",
+            *people,
             *checks,
         )
-    return {reference: _Stored(*rest) for reference, *rest in rows}
+    found: dict[int, dict[int, _Stored]] = defaultdict(dict)
+    for person, reference, *rest in rows:
+        found[person][reference] = _Stored(*rest)
+    return found
 
 
 def _write(stored: _Stored, answer: Answer, labels: list[str], now: datetime) -> int:
@@ -118,6 +136,8 @@ def _write(stored: _Stored, answer: Answer, labels: list[str], now: datetime) ->
         changes["seconds"] = answer.seconds
     if stored.kind in (Check.Kind.CHECK, Check.Kind.PRACTICE):
         changes["correct"] = stored.right = set(labels) == set(json.loads(stored.expected))
+    elif stored.kind is None:
+        changes["counted"] = stored.answered  # Nearly always so, which saves settling a statement.
     state = Assignment.State.ANSWERED if stored.answered else Assignment.State.SKIPPED
     sql.update(Assignment, [stored.id], state=state, **changes)
     return stored.answered - was_answered

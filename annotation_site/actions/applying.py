@@ -10,7 +10,7 @@ from annotation_site.actions import jobs
 from annotation_site.actions.analysing import stored_pool
 from annotation_site.actions.scoring import model_for
 from annotation_site.models import Finding, Job, Post
-from annotation_site.models.sql import BATCH_SIZE, delete_batch, insert
+from annotation_site.models.sql import BATCH_SIZE, delete_batch, load
 from pssa_core.errors import InputError
 
 _COLUMNS = ("job_id", "post_id", "score", "labels", "domain", "day")
@@ -20,8 +20,7 @@ def run_applying(job: Job) -> None:
     model, stored = model_for(job), stored_pool(job)
     jobs.delete_rows(job, Finding, "job_id", job.pk)  # of an attempt that was cut off
     done = found = 0
-    for corpus in stored.pool.corpora:
-        table = model.score_table(corpus)
+    for table in stored.pool.each(model.score_table):
         positives = iter(np.flatnonzero(table[:, 0] >= 0.5).tolist())
         while batch := {int(stored.post_ids[done + at]): at for at in islice(positives, BATCH_SIZE)}:
             rows = []
@@ -32,10 +31,10 @@ def run_applying(job: Job) -> None:
                 domain, day = stored.pool.domains[done + batch[post]], date and localdate(date).isoformat()
                 rows.append((job.pk, post, score, f",{','.join(labels)},", domain, day))
             with transaction.atomic():
-                jobs.report(job, progress=0.99 * (done + len(corpus)) / len(stored.pool))
-                insert(Finding, _COLUMNS, rows)
+                jobs.report(job, progress=0.99 * (done + len(table)) / len(stored.pool))
+                load(Finding, _COLUMNS, rows)
             found += len(rows)
-        done += len(corpus)
+        done += len(table)
     jobs.finish(job, {"posts": done, "found": found})
     for earlier in job.project.jobs.filter(kind=Job.Kind.APPLY, pk__lt=job.pk):
         while delete_batch(Finding, "job_id", earlier.pk):

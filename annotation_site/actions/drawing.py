@@ -1,5 +1,7 @@
 """The job that prefilters the pool and draws the next block."""
 
+from operator import itemgetter
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,8 +11,7 @@ from annotation_site.actions.encoding import imitated_scores, site_vectors
 from annotation_site.actions.locking import locked
 from annotation_site.actions.loop import finish_project
 from annotation_site.actions.training import learned_filter
-from annotation_site.models import Block, Item, Job, Project, Stage
-from annotation_site.models.sql import BATCH_SIZE
+from annotation_site.models import Block, Item, Job, Project, Stage, sql
 from annotation_site.queries.bert import is_ready
 from annotation_site.queries.examples import examples, seed_examples
 from annotation_site.queries.plan import (
@@ -28,6 +29,11 @@ from pssa_core.plan import Filter
 from pssa_core.prefilters.stage import StageFilter
 from pssa_core.sampling import Draw, Pick, Stratum, block_seed, draw_stage
 from pssa_core.stopping import Decision
+
+_ITEM_COLUMNS = (
+    *("project_id", "block_id", "post_id", "stratum", "domain", "probability"),
+    *("turn", "votes", "missing", "room", "state", "labels", "abandoned", "excluded", "disputed", "flagged"),
+)
 
 
 def run_draw(job: Job) -> None:
@@ -73,23 +79,17 @@ def run_draw(job: Job) -> None:
             strata=draw.record(),
         )
         project.uploads.filter(pk__in=np.unique(stored.uploads).tolist()).update(sampled=True)
-        items = (
-            Item(
-                project_id=project.pk,
-                block_id=None if pick.stratum == Stratum.EVALUATION else block.pk,
-                post_id=int(stored.post_ids[pick.position]),
-                stratum=pick.stratum,
-                domain=pick.domain,
-                probability=pick.probability,
-                turn=first + turn,
-                **dict.fromkeys(["votes", "missing", "room"], project.votes),
+        fresh = (Item.State.OPEN.value, "[]", False, False, False, False)
+        rows = (
+            (
+                *(project.pk, None if pick.stratum == Stratum.EVALUATION else block.pk),
+                *(int(stored.post_ids[pick.position]), pick.stratum.value, pick.domain, pick.probability),
+                *(first + turn, project.votes, project.votes, project.votes, *fresh),
             )
-            for turn, pick in sorted(
-                zip(turns, [*draw.picks, *sample], strict=True), key=lambda pair: pair[0]
-            )
+            for turn, pick in sorted(zip(turns, [*draw.picks, *sample], strict=True), key=itemgetter(0))
         )
-        Item.objects.bulk_create(items, batch_size=BATCH_SIZE)
-    return None
+        sql.load(Item, _ITEM_COLUMNS, rows)
+    return sql.recount(Item)
 
 
 def _end(job: Job, reason: Decision) -> None:

@@ -1,7 +1,7 @@
 """The job that turns an uploaded file into posts."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
@@ -13,8 +13,9 @@ from annotation_site.actions import jobs
 from annotation_site.actions.importing_labels import import_labels
 from annotation_site.actions.locking import locked
 from annotation_site.actions.loop import advance
-from annotation_site.models import Document, DroppedRow, Job, Post, SeedExample, Upload
-from annotation_site.models.sql import BATCH_SIZE, insert, stored
+from annotation_site.actions.sharing import share_out
+from annotation_site.models import Document, DroppedRow, Job, Post, SeedExample, Upload, sql
+from annotation_site.models.sql import BATCH_SIZE
 from annotation_site.queries.plan import needs_words
 from annotation_site.queries.pool import pool_posts
 from pssa_core import documents
@@ -28,6 +29,7 @@ EXAMPLES_A_REASON = 3
 _SHARED = ("upload_id", "source_id", "text", "digest", "domain", "created_at")
 # Excel keeps 15 digits, and shows either the exponent or zeros for the rest.
 _ROUNDED_ID = re.compile(r"\d(\.\d+)?E\+\d+|\d{15}0{3,}")
+_Reading = tuple[str, int, Any]  # the normalised text, its digest, and the date
 
 
 class Candidate(NamedTuple):
@@ -38,6 +40,15 @@ class Candidate(NamedTuple):
     date: Any  # as the database takes it
     document: int | None
     position: int | None
+
+
+class _Place(NamedTuple):
+    """Of a sentence."""
+
+    document: int
+    position: int
+    source_id: str  # the document's
+    digest: int
 
 
 class Tally:
@@ -100,15 +111,25 @@ class _Importer:
         self._removed = set(job.project.removed_ids.values_list("source_id", flat=True))
 
     def run(self, rows: Iterator[Row], progress: Callable[[], float]) -> dict[str, Any]:
-        sifted = self._sentences(rows) if self._upload.sentences else map(self._sift, rows)
-        while batch := list(islice(sifted, BATCH_SIZE)):
+        placed = self._sentences(rows) if self._upload.sentences else ((row, None) for row in rows)
+        waiting: deque[list[tuple[Row, _Place | None]]] = deque()
+
+        def pieces() -> Iterator[list[tuple[str, str]]]:
+            while batch := list(islice(placed, BATCH_SIZE)):
+                waiting.append(batch)
+                yield [(row.post.text, row.post.date) for row, _ in batch]
+
+        for readings in share_out(self._job, _read, pieces(), ahead=4):
+            batch = [
+                self._sift(*pair, reading) for pair, reading in zip(waiting.popleft(), readings, strict=True)
+            ]
             with transaction.atomic():
                 jobs.report(self._job, progress=progress())
                 self._store(batch)
         self._upload.documents.filter(posts=None).delete()
         return vars(self._tally)
 
-    def _sentences(self, rows: Iterator[Row]) -> Iterator[tuple[Candidate, DropReason | None]]:
+    def _sentences(self, rows: Iterator[Row]) -> Iterator[tuple[Row, _Place]]:
         """The same sentence in two documents is two items, since what is around it can change its label."""
         found = documents.documents(rows)
         while batch := list(islice(found, BATCH_SIZE // 10)):
@@ -127,30 +148,17 @@ class _Importer:
             for each, document in zip(batch, made, strict=True):
                 whole = digest_of(normalize(" ".join(document.sentences)))
                 for position, row in enumerate(each.rows):
-                    own, reason = self._sift(row, each.id)
-                    yield (
-                        own._replace(
-                            digest=digest_of(f"{whole} {position}"), document=document.pk, position=position
-                        ),
-                        reason,
-                    )
+                    yield row, _Place(document.pk, position, each.id, digest_of(f"{whole} {position}"))
 
-    def _sift(self, row: Row, document_id: str = "") -> tuple[Candidate, DropReason | None]:
-        post, removed = row.post, row.post.id in self._removed or document_id in self._removed
-        if removed:
-            post = post._replace(text="")
-        normalized = normalize(post.text)
-        date = parse_date(post.date) if post.date else None
+    def _sift(self, row: Row, place: _Place | None, reading: _Reading) -> tuple[Candidate, DropReason | None]:
+        post, (normalized, digest, date) = row.post, reading
+        if removed := post.id in self._removed or (place and place.source_id in self._removed):
+            post, normalized, digest = post._replace(text=""), "", digest_of("")
         source_id = post.id or f"upload{self._upload.pk}-{post.place}"[:200]
-        own = Candidate(
-            post,
-            source_id,
-            normalized,
-            digest_of(normalized),
-            date and stored(Post, "created_at", date),
-            None,
-            None,
-        )
+        if place:
+            own = Candidate(post, source_id, normalized, place.digest, date, place.document, place.position)
+        else:
+            own = Candidate(post, source_id, normalized, digest, date, None, None)
         return own, DropReason.REMOVED if removed else self._sieve.reason_to_drop(row, normalized)
 
     def _store(self, batch: list[tuple[Candidate, DropReason | None]]) -> None:
@@ -161,7 +169,7 @@ class _Importer:
             (each, DropReason.DUPLICATE) for each in repeats
         ]
         dropped.sort(key=lambda pair: pair[0].post.line)
-        insert(
+        sql.load(
             DroppedRow,
             (*_SHARED, "line", "reason"),
             [(*self._shared(each), each.post.line, reason.value) for each, reason in dropped],
@@ -171,24 +179,23 @@ class _Importer:
 
     def _insert(self, candidates: list[Candidate]) -> list[Candidate]:
         """Returns those that were there already."""
-        columns, project = (
-            (*_SHARED, "project_id", "normalized", "document_id", "position"),
-            self._job.project_id,
-        )
-        rows = [
-            (*self._shared(each), project, each.normalized, each.document, each.position)
-            for each in candidates
-        ]
-        inserted = {
-            digest for (digest,) in insert(Post, columns, rows, "ON CONFLICT DO NOTHING RETURNING digest")
-        }
-        repeats = []
+        if not candidates:
+            return []
+        digests = ",".join(f"({each.digest})" for each in candidates)
+        # With IN, a database that has not yet counted the new rows would read them all for each batch.
+        known = f"""SELECT column1 FROM (VALUES {digests}) AS batch
+            WHERE (SELECT 1 FROM annotation_site_post WHERE project_id = %s AND digest = column1) = 1"""
+        project = self._job.project_id
+        seen = {digest for (digest,) in sql.run(known, project)}
+        rows, repeats = [], []
         for each in candidates:
-            if each.digest in inserted:
-                inserted.remove(each.digest)
-                self._tally.keep(each)
-            else:
+            if each.digest in seen:
                 repeats.append(each)
+            else:
+                seen.add(each.digest)
+                self._tally.keep(each)
+                rows.append((*self._shared(each), project, each.normalized, each.document, each.position))
+        sql.load(Post, (*_SHARED, "project_id", "normalized", "document_id", "position"), rows)
         return repeats
 
     def _insert_repeats(self, repeats: list[Candidate]) -> list[Candidate]:
@@ -208,6 +215,14 @@ class _Importer:
 
     def _shared(self, each: Candidate) -> tuple[object, ...]:
         return self._upload.pk, each.source_id, each.post.text, each.digest, each.post.domain, each.date
+
+
+def _read(posts: list[tuple[str, str]]) -> list[_Reading]:
+    """The slow part of an import, which other workers can do."""
+    return [
+        (normalized := normalize(text), digest_of(normalized), sql.stored(parse_date(date)) if date else None)
+        for text, date in posts
+    ]
 
 
 def _delete_rows(job: Job) -> None:

@@ -5,7 +5,9 @@ somebody else has nothing to do, which happens near the end of a block.
 """
 
 import math
+from collections import defaultdict
 from datetime import datetime
+from functools import cache, cached_property, partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -17,6 +19,8 @@ from annotation_site.models import Annotator, Assignment, Check, Project, sql
 from annotation_site.queries import queue
 from pssa_core.crowd.screening import is_check_turn
 
+_MOST_COUNTED = 2000  # open items. Counting is slow, and hundreds of people can do with fewer each.
+
 
 class Lease(NamedTuple):
     item: int  # negative for a check or practice item
@@ -25,15 +29,54 @@ class Lease(NamedTuple):
     sentence: int | None = None  # the post, if it is part of a document
 
 
-def lease(project: Project, annotator: Annotator, want: int, now: datetime) -> list[Lease]:
-    """Up to `want` items that the annotator now holds, earlier leases first."""
-    held = _held(annotator, want)
-    if len(held) < want:
-        share = _fair_share(project, want, now)
-        held += _take(project, annotator, len(held), share - len(held))
-        if not held and _reclaim(project, annotator, now):
-            held = _take(project, annotator, 0, share)
-    return held
+class Lessor:
+    """Serves a group of annotators, and asks once what is the same for all of them."""
+
+    def __init__(self, project: Project, annotators: list[Annotator], now: datetime) -> None:
+        self._project, self._annotators, self._since = project, annotators, now - queue.WORKING_WITHIN
+        self._fair_share = cache(partial(_fair_share, project, self._since))
+
+    def lease(self, annotator: Annotator, want: int) -> list[Lease]:
+        """Up to `want` items that the annotator now holds, earlier leases first."""
+        held = self._held[annotator.pk][:want]
+        if len(held) < want:
+            share = self._fair_share(want)
+            held += _take(self._project, annotator, len(held), share - len(held))
+            if not held and self._silent and _reclaim(self._project, annotator, self._silent):
+                held = _take(self._project, annotator, 0, share)
+        return held
+
+    @cached_property
+    def _held(self) -> dict[int, list[Lease]]:
+        rows = sql.often(
+            f"""SELECT a.annotator_id, COALESCE(a.item_id, -a.check_item_id), COALESCE(p.text, c.text),
+                CASE WHEN a.first_labels IS NULL THEN '' ELSE 'again' END,
+                CASE WHEN p.document_id IS NULL THEN c.post_id ELSE p.id END
+            FROM annotation_site_assignment a
+            LEFT JOIN annotation_site_item i ON i.id = a.item_id
+            LEFT JOIN annotation_site_post p ON p.id = i.post_id
+            LEFT JOIN annotation_site_check c ON c.id = a.check_item_id
+            WHERE a.annotator_id IN {sql.marks(self._annotators)}
+            AND a.state = 'held' AND COALESCE(c.kind, 'check') = 'check' ORDER BY a.id""",
+            *(each.pk for each in self._annotators),
+        )
+        held = defaultdict(list)
+        for person, *lease in rows:
+            held[person].append(Lease(*lease))
+        return held
+
+    @cached_property
+    def _silent(self) -> list[int]:
+        """Those who have fallen silent with an item in hand."""
+        rows = sql.often(
+            """SELECT id FROM annotation_site_annotator p WHERE project_id = %s AND seen_at < %s AND (
+                SELECT 1 FROM annotation_site_assignment
+                WHERE annotator_id = p.id AND state = 'held' AND item_id IS NOT NULL LIMIT 1
+            ) = 1""",
+            self._project.pk,
+            sql.stored(self._since),
+        )
+        return [pk for (pk,) in rows]
 
 
 def lease_all(annotator: Annotator, checks: QuerySet[Check], want: int) -> list[Lease]:
@@ -63,44 +106,26 @@ def abandon_if_nobody_is_left(project: Project, now: datetime) -> bool:
     return bool(ids)
 
 
-def _fair_share(project: Project, want: int, now: datetime) -> int:
+def _fair_share(project: Project, since: datetime, want: int) -> int:
     """Prefetching shrinks near the end of a block, so that one person does not hold the last items."""
     if want == 1:
         return 1
-    since = sql.stored(Annotator, "seen_at", now - queue.WORKING_WITHIN)
-    [(working,)] = sql.run(
+    [(working,)] = sql.often(
         """SELECT COUNT(*) FROM annotation_site_annotator
         WHERE project_id = %s AND NOT (revoked OR spent OR rehearsal)
         AND suspension = '' AND seen_at >= %s""",
         project.pk,
-        since,
+        sql.stored(since),
     )
-    [(missing,)] = sql.run(
+    [(missing,)] = sql.often(
         """SELECT COALESCE(SUM(missing), 0) FROM (
             SELECT missing FROM annotation_site_item
             WHERE project_id = %s AND state = 'open' ORDER BY turn, id LIMIT %s
         ) AS enough""",
         project.pk,
-        want * working,
+        min(want * working, _MOST_COUNTED),
     )
     return min(want, math.ceil(int(missing) / max(1, working)))
-
-
-def _held(annotator: Annotator, want: int) -> list[Lease]:
-    rows = sql.run(
-        """SELECT COALESCE(a.item_id, -a.check_item_id), COALESCE(p.text, c.text),
-            CASE WHEN a.first_labels IS NULL THEN '' ELSE 'again' END,
-            CASE WHEN p.document_id IS NULL THEN c.post_id ELSE p.id END
-        FROM annotation_site_assignment a
-        LEFT JOIN annotation_site_item i ON i.id = a.item_id
-        LEFT JOIN annotation_site_post p ON p.id = i.post_id
-        LEFT JOIN annotation_site_check c ON c.id = a.check_item_id
-        WHERE a.annotator_id = %s AND a.state = 'held' AND COALESCE(c.kind, 'check') = 'check'
-        ORDER BY a.id LIMIT %s""",
-        annotator.pk,
-        want,
-    )
-    return list(map(Lease._make, rows))
 
 
 def _take(project: Project, annotator: Annotator, holding: int, count: int) -> list[Lease]:
@@ -123,7 +148,7 @@ def _take(project: Project, annotator: Annotator, holding: int, count: int) -> l
 def _unseen_checks(project: Project, annotator: Annotator, count: int) -> list[Lease]:
     if not count:
         return []
-    rows = sql.run(
+    rows = sql.often(
         """SELECT -c.id, c.text, '', c.post_id FROM annotation_site_check c
         WHERE project_id = %s AND kind = 'check' AND NOT retired AND NOT EXISTS (
             SELECT 1 FROM annotation_site_assignment
@@ -144,20 +169,19 @@ def _take_items(project: Project, annotator: Annotator, count: int) -> list[Leas
     if count <= 0:
         return []
     # The scalar subquery keeps PostgreSQL walking the open items in order, even with stale statistics.
-    # MATERIALIZED keeps it from choosing again for each row that it updates.
-    rows = sql.run(
-        """WITH chosen AS MATERIALIZED (
+    # MATERIALIZED keeps it from choosing again for each row that it updates. A kept plan must know the limit.
+    rows = sql.often(
+        f"""WITH chosen AS MATERIALIZED (
             SELECT id FROM annotation_site_item i
             WHERE project_id = %s AND state = 'open' AND room > 0 AND 'released' = COALESCE(
                 (SELECT state FROM annotation_site_assignment WHERE item_id = i.id AND annotator_id = %s),
                 'released'
-            ) ORDER BY turn, id LIMIT %s
+            ) ORDER BY turn, id LIMIT {count:d}
         ) UPDATE annotation_site_item SET room = room - 1 WHERE id IN (SELECT id FROM chosen)
         RETURNING turn, id, (SELECT text FROM annotation_site_post p WHERE p.id = post_id),
             (SELECT id FROM annotation_site_post p WHERE p.id = post_id AND document_id IS NOT NULL)""",
         project.pk,
         annotator.pk,
-        count,
     )
     return [Lease(item_id, text, "", sentence) for _, item_id, text, sentence in sorted(rows)]
 
@@ -175,8 +199,7 @@ def _hold(annotator: Annotator, leases: list[Lease]) -> None:
         )
 
 
-def _reclaim(project: Project, annotator: Annotator, now: datetime) -> bool:
-    silent = project.annotators.filter(seen_at__lt=now - queue.WORKING_WITHIN)
+def _reclaim(project: Project, annotator: Annotator, silent: list[int]) -> bool:
     wanted = queue.answerable(queue.open_items(project), [annotator.pk])
     held = Assignment.objects.filter(Q(item__in=wanted) | Q(first_labels__isnull=False), annotator__in=silent)
     return release(project, held)

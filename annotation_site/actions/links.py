@@ -9,7 +9,10 @@ def credit(annotator: Annotator, gained: int, now: datetime) -> Link | None:
     """The link that they came by, if it is a paid one, with these answers counted."""
     if annotator.link_id is None:
         return None
-    link = Link.objects.get(pk=annotator.link_id)
+    [row] = sql.often(
+        f"SELECT {sql.columns(Link)} FROM annotation_site_link WHERE id = %s", annotator.link_id
+    )
+    link = sql.instance(Link, row)
     if gained or not link.opened_at:
         link.done += gained
         sql.update(Link, [link.pk], done=link.done, opened_at=link.opened_at or now)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,7 @@ from pssa_core.errors import InputError, gettext_noop
 from pssa_core.estimation import sample_size_for
 from pssa_core.learning.examples import having
 from pssa_core.plan import Stage
+from pssa_core.prefilters.stage import hits_of_each
 from pssa_core.preview import SAMPLE_SIZE, sample_report, verdicts
 from pssa_core.sampling import draw_stage
 
@@ -45,11 +47,7 @@ def run_preview(job: Job) -> None:
         filters = {
             str(number): stage_filter(project, stage, stored) for number, stage in enumerate(stages, 1)
         }
-    passed = pool.map(
-        lambda corpus: (
-            np.array([each.scores(corpus) >= 0.5 for each in filters.values()]).reshape(-1, len(corpus)).T
-        )
-    )
+    passed = pool.map(partial(hits_of_each, list(filters.values())))
     sample = Corpus(pool.texts_at(generator.permutation(len(pool))[:SAMPLE_SIZE].tolist()), pool.analyzer)
     known = list(examples(block_items(project)).values())
     labelled = Corpus((example.text for example in known), pool.analyzer)

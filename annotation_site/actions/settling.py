@@ -30,11 +30,12 @@ class _Row(NamedTuple):
     first_labels: str | None
 
 
-def settle(project: Project, item_ids: Collection[int]) -> None:
-    label_set, ids = project.label_set, list(item_ids)
+def settle(project: Project, item_ids: Collection[int]) -> bool:
+    """False if all of them are open."""
+    label_set, ids, decided = project.label_set, list(item_ids), False
     for start in range(0, len(ids), sql.BATCH_SIZE):
         batch = ids[start : start + sql.BATCH_SIZE]
-        rows = sql.run(
+        rows = sql.often(
             f"""SELECT i.id, i.state, i.votes, i.abandoned, i.excluded,
                 a.id, a.state, a.labels, a.counted, a.void, a.flag, a.first_labels
             FROM annotation_site_item i LEFT JOIN annotation_site_assignment a ON a.item_id = i.id
@@ -43,7 +44,8 @@ def settle(project: Project, item_ids: Collection[int]) -> None:
         )
         for _, of_item in groupby(map(_Row._make, rows), key=lambda row: row.item):
             own = list(of_item)
-            _settle_item(_ask_again(own) if project.recheck else own, label_set)
+            decided |= _settle_item(_ask_again(own) if project.recheck else own, label_set)
+    return decided
 
 
 def release(project: Project, assignments: QuerySet[Assignment]) -> bool:
@@ -71,7 +73,7 @@ def _ask_again(rows: list[_Row]) -> list[_Row]:
     ]
 
 
-def _settle_item(rows: list[_Row], label_set: LabelSet) -> None:
+def _settle_item(rows: list[_Row], label_set: LabelSet) -> bool:
     item, were_counted = rows[0], {row.id for row in rows if row.counted}
     rows = [row for row in rows if not row.void]
     answers = [row for row in rows if row.state == Assignment.State.ANSWERED]
@@ -101,3 +103,4 @@ def _settle_item(rows: list[_Row], label_set: LabelSet) -> None:
         state = Item.State.SET_ASIDE if result.rare is None else Item.State.SETTLED
         changes |= {"state": state, "rare": result.rare, "labels": result.labels, "disputed": result.disputed}
     sql.update(Item, [item.item], **changes)
+    return not missing

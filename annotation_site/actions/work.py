@@ -1,7 +1,10 @@
-"""One round trip of an annotator: save answers, move the loop on, lease more."""
+"""An annotator's round trip: save answers, move the loop on, lease more.
+
+Those who come while the project is locked are served together, in one transaction.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from django.core.exceptions import PermissionDenied
@@ -9,7 +12,8 @@ from django.utils import timezone
 
 from annotation_site.actions import leasing, links, practice, screening
 from annotation_site.actions.answering import Answer, Saved, save_answers
-from annotation_site.actions.leasing import Lease
+from annotation_site.actions.grouping import Grouper
+from annotation_site.actions.leasing import Lease, Lessor
 from annotation_site.actions.locking import locked
 from annotation_site.actions.loop import advance
 from annotation_site.actions.settling import release
@@ -17,58 +21,92 @@ from annotation_site.models import Annotator, Link, Project, sql
 from annotation_site.queries import queue
 from annotation_site.queries.plan import open_block
 
-_STANDING = ("answer_count", "qualified", "suspension", "suspicion", "haste")
+_STANDING = ("answer_count", "qualified", "suspension", "suspicion", "haste", "spent")
 
 
 @dataclass
 class Work:
     saved: Saved
-    items: list[Lease]
+    items: list[Lease] = field(default_factory=list)
     state: str = "open"  # or wait, or finished
     reason: str | None = None  # to wait: draft, paused, drawing, others; to be finished: suspended, quota
     practice: str | None = None  # how a round of it has just ended: passed or again
     link: Link | None = None
 
 
-def work(
-    annotator: Annotator, answers: Sequence[Answer], want: int, *, leaving: bool = False, finish: bool = False
-) -> Work:
-    """`finish` asks for the link's code, which is given if there is nothing to do."""
-    with locked(annotator.project_id) as project:
-        now = timezone.now()
-        saved = save_answers(project, annotator, answers, now)
-        _record_visit(annotator, saved.gained, now)
-        result = Work(saved, [], link=links.credit(annotator, saved.gained, now))
-        if project.screens(annotator):
-            if not annotator.qualified and not annotator.suspension:
-                result.practice = practice.judge(project, annotator)
-            screening.judge(project, annotator, saved)
-        if annotator.suspension or (result.link and result.link.closed_at):
-            result.state, result.reason = "finished", "suspended" if annotator.suspension else "quota"
-            idle = False
-        else:
-            room = min(want, result.link.quota - result.link.done) if result.link else want
-            idle = not _serve(project, annotator, result, 0 if leaving else room, now)
-        abandoned = idle and project.serves_items and leasing.abandon_if_nobody_is_left(project, now)
-        if answers or abandoned:
+@dataclass
+class Visit:
+    annotator: Annotator
+    answers: Sequence[Answer]
+    want: int
+    leaving: bool = False
+    finish: bool = False  # asks for the link's code, which is given if there is nothing to do
+    result: Work | None = None
+
+
+def work(visit: Visit) -> Work:
+    _grouper.call(visit.annotator.project_id, visit.annotator.pk, visit)
+    if visit.result is None:
+        raise PermissionDenied
+    return visit.result
+
+
+def work_together(visits: list[Visit]) -> None:
+    with sql.pipelined(), locked(visits[0].annotator.project_id, savepoint=False) as project:
+        now, present = timezone.now(), _still_invited(visits)
+        saved, decided = save_answers(project, {visit.annotator: visit.answers for visit in present}, now)
+        served = [
+            (visit, _credit(project, visit.annotator, saved[visit.annotator], now)) for visit in present
+        ]
+        lessor = Lessor(project, [visit.annotator for visit in present], now)
+        idle = [result for visit, result in served if not _serve(project, lessor, visit, result)]
+        if (idle and project.serves_items and leasing.abandon_if_nobody_is_left(project, now)) or decided:
             advance(project)
         if idle:
             finished = project.state == Project.State.FINISHED
-            result.state, result.reason = (
-                ("finished", None) if finished else ("wait", _reason_to_wait(project))
-            )
-        if result.link and (result.state == "finished" or (idle and (finish or annotator.rehearsal))):
-            links.close(result.link, annotator, now)
-            result.state, result.reason = "finished", "quota" if result.state == "wait" else result.reason
-        if (leaving or annotator.suspension or annotator.spent) and release(
-            project, annotator.assignments.all()
-        ):
-            advance(project)
-        return result
+            standstill = ("finished", None) if finished else ("wait", _reason_to_wait(project))
+            for result in idle:
+                result.state, result.reason = standstill
+        for visit, result in served:
+            _see_off(project, visit, result, now)
+    for visit, result in served:
+        visit.result = result
 
 
-def _serve(project: Project, annotator: Annotator, result: Work, want: int, now: datetime) -> bool:
-    """False when there is nothing for them to do."""
+_grouper = Grouper(work_together)
+
+
+def _still_invited(visits: list[Visit]) -> list[Visit]:
+    # Their standing is read again under the lock, so that no lease goes to somebody just revoked or paused.
+    by_id = {visit.annotator.pk: visit for visit in visits}
+    rows = sql.often(
+        f"""SELECT id, {", ".join(_STANDING)} FROM annotation_site_annotator
+        WHERE id IN {sql.marks(by_id)} AND NOT revoked""",
+        *by_id,
+    )
+    for pk, *standing in rows:
+        vars(by_id[pk].annotator).update(zip(_STANDING, standing, strict=True))
+    return [by_id[row[0]] for row in rows]
+
+
+def _credit(project: Project, annotator: Annotator, saved: Saved, now: datetime) -> Work:
+    annotator.answer_count += saved.gained
+    sql.update(Annotator, [annotator.pk], seen_at=now, answer_count=annotator.answer_count)
+    result = Work(saved, link=links.credit(annotator, saved.gained, now))
+    if project.screens(annotator):
+        if not annotator.qualified and not annotator.suspension:
+            result.practice = practice.judge(project, annotator)
+        screening.judge(project, annotator, saved)
+    return result
+
+
+def _serve(project: Project, lessor: Lessor, visit: Visit, result: Work) -> bool:
+    """False when they could work, and there is nothing for them to do."""
+    annotator, link = visit.annotator, result.link
+    if annotator.suspension or (link and link.closed_at):
+        result.state, result.reason = "finished", "suspended" if annotator.suspension else "quota"
+        return True
+    want = 0 if visit.leaving else min(visit.want, link.quota - link.done) if link else visit.want
     if not annotator.rehearsal and not project.serves_items:
         return False
     if not annotator.qualified and project.screens(annotator):
@@ -83,22 +121,18 @@ def _serve(project: Project, annotator: Annotator, result: Work, want: int, now:
         return bool(result.items) or not want
     if not want:
         return queue.has_work(project, annotator)
-    result.items = leasing.lease(project, annotator, want, now)
+    result.items = lessor.lease(annotator, want)
     return bool(result.items)
 
 
-def _record_visit(annotator: Annotator, gained: int, now: datetime) -> None:
-    # Their standing is read again under the lock, so that no lease goes to somebody just revoked or paused.
-    rows = sql.run(
-        f"""UPDATE annotation_site_annotator SET seen_at = %s, answer_count = answer_count + %s
-        WHERE id = %s AND NOT revoked RETURNING {", ".join(_STANDING)}""",
-        sql.stored(Annotator, "seen_at", now),
-        gained,
-        annotator.pk,
-    )
-    if not rows:
-        raise PermissionDenied
-    vars(annotator).update(zip(_STANDING, rows[0], strict=True))
+def _see_off(project: Project, visit: Visit, result: Work, now: datetime) -> None:
+    annotator, waits = visit.annotator, result.state == "wait"
+    if result.link and (result.state == "finished" or (waits and (visit.finish or annotator.rehearsal))):
+        links.close(result.link, annotator, now)
+        result.state, result.reason = "finished", "quota" if waits else result.reason
+    gone = visit.leaving or annotator.suspension or annotator.spent
+    if gone and release(project, annotator.assignments.all()):
+        advance(project)
 
 
 def _reason_to_wait(project: Project) -> str:

@@ -45,7 +45,7 @@ def work(request: Request, project_id: int) -> Response:
         replace(each, item=disguise.reference(key, each.item)) for each in parsed if isinstance(each, Answer)
     ]
     leaving, finish = body.get("release") is True, body.get("finish") is True
-    result = actions.work(annotator, answers, min(want, MOST_ITEMS), leaving=leaving, finish=finish)
+    result = actions.work(actions.Visit(annotator, answers, min(want, MOST_ITEMS), leaving, finish))
     rejections = [each for each in parsed if isinstance(each, Rejection)]
     rejections += [each._replace(item=numbers[each.item or 0]) for each in result.saved.rejections]
     around = surroundings([lease.sentence for lease in result.items if lease.sentence])

@@ -15,7 +15,7 @@ from annotation_site.actions.projects import create_project
 from annotation_site.actions.requests import request_applying, request_preview, request_training
 from annotation_site.actions.running import run_job
 from annotation_site.actions.uploads import ImportOptions, upload_posts
-from annotation_site.actions.work import work
+from annotation_site.actions.work import Visit, work
 from annotation_site.models import Job, Project
 
 POSTS = files(__name__).joinpath("posts.jsonl")
@@ -60,8 +60,8 @@ def _started(manager: User, name: str, **plan: Any) -> Project:
 def _label_from_file(project: Project) -> None:
     labels = {row["text"]: row["labels"] for row in map(json.loads, POSTS.read_bytes().splitlines())}
     [(model, _)] = invite(project, ["モデル (model)"])
-    while items := work(model, [], want=100).items:
-        work(model, [Answer(item, labels[text]) for item, text, *_ in items], want=0)
+    while items := work(Visit(model, [], want=100)).items:
+        work(Visit(model, [Answer(item, labels[text]) for item, text, *_ in items], want=0))
         _run_jobs(project)
 
 

@@ -70,6 +70,11 @@ class Item(models.Model):
             models.Index(
                 fields=["project", "turn", "id"], condition=models.Q(state="open"), name="open_in_turn"
             ),
+            models.Index(
+                fields=["project", "turn", "id"],
+                condition=models.Q(state="open", room__gt=0),
+                name="free_in_turn",
+            ),
             models.Index(fields=["block"], condition=models.Q(state="open"), name="open_in_block"),
         ]
         constraints = [

@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
-from annotation_site.models import Annotator, Batch, Job, Project, Reviewer, Token, TrainedModel
+from annotation_site.models import Annotator, Batch, Job, Project, Reviewer, Token, TrainedModel, sql
 
 
 def manager_of(request: HttpRequest) -> User:
@@ -39,13 +39,17 @@ def own_model(request: HttpRequest, project_id: int, model_id: int) -> TrainedMo
 
 
 def annotator_with(token: str) -> Annotator | None:
-    found = Annotator.objects.raw(
-        """SELECT a.*, t.link_id, p.disguise_key FROM annotation_site_annotator a
-        JOIN annotation_site_project p ON p.id = a.project_id
-        JOIN annotation_site_token t ON t.annotator_id = a.id WHERE t.digest = %s""",
-        [Token.digest_of(token)],
+    rows = sql.often(
+        f"""SELECT {sql.columns(Annotator)}, t.link_id, p.disguise_key FROM annotation_site_annotator
+        JOIN annotation_site_project p ON p.id = project_id
+        JOIN annotation_site_token t ON t.annotator_id = annotation_site_annotator.id WHERE t.digest = %s""",
+        Token.digest_of(token),
     )
-    return next(iter(found), None)
+    if not rows:
+        return None
+    annotator = sql.instance(Annotator, rows[0])
+    annotator.link_id, annotator.disguise_key = rows[0][-2:]
+    return annotator
 
 
 def batch_with(token: str) -> Batch | None:

@@ -1,14 +1,16 @@
 """The tables that a manager takes away, as column names and batches of rows."""
 
+import json
 from collections.abc import Iterator
+from functools import cache
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Q
+from django.db.models import Count, Max, Min
 from django.utils.timezone import localtime
 
-from annotation_site.models import Assignment, DroppedRow, Item, Project
+from annotation_site.models import Assignment, DroppedRow, Item, Project, sql
 from annotation_site.models.people import pseudonym
-from annotation_site.queries.batches import in_batches
+from annotation_site.queries.batches import BATCH_SIZE, in_batches
 from annotation_site.queries.pool import pool_posts
 
 Batches = Iterator[list[tuple[Any, ...]]]
@@ -55,23 +57,8 @@ def labels(project: Project) -> Table:
 
 
 def answers(project: Project, *, names: bool = False) -> Table:
-    fields = {
-        "id": "item__post__source_id",
-        "task": "item_id",
-        "annotator": "annotator_id",
-        "labels": "labels",
-        "counted": "counted",
-        "disputed": "item__disputed",
-        "block": "item__block__number",
-        "stratum": "item__stratum",
-        "discarded": "void",
-        "first_labels": "first_labels",
-        "seconds": "seconds",
-        "answered_at": "answered_at",
-    }
-    given = Assignment.objects.filter(
-        Q(state=Assignment.State.ANSWERED) | Q(first_labels__isnull=False), item__project=project
-    )
+    columns = ["id", "task", "annotator", "labels", "counted", "disputed", "block", "stratum", "discarded"]
+    columns += ["first_labels", "seconds", "answered_at"]
     # Excel gives different posts one id, and a task must be one post.
     shared = {
         name
@@ -79,21 +66,45 @@ def answers(project: Project, *, names: bool = False) -> Table:
         .annotate(posts=Count("id"))
         .filter(posts__gt=1)
     }
-    people = dict(project.annotators.values_list("id", "name")) if names else {}
+    people = {
+        pk: (names and name) or pseudonym(pk) for pk, name in project.annotators.values_list("id", "name")
+    }
+    parsed = cache(lambda text: text and tuple(json.loads(text)))
     batches = (
         [
             (
-                post_id,
-                f"{post_id}/{item}" if post_id in shared else post_id,
-                people.get(person) or pseudonym(person),
-                *rest,
-                at.isoformat(timespec="seconds"),
+                *(
+                    post,
+                    f"{post}/{item}" if post in shared else post,
+                    people.get(person) or pseudonym(person),
+                ),
+                *(parsed(given), bool(counted), bool(disputed), block, part, bool(void), parsed(first)),
+                *(seconds, f"{at[:10]}T{at[11:19]}+00:00"),
             )
-            for _, post_id, item, person, *rest, at in batch
+            for post, item, person, given, counted, disputed, block, part, void, first, seconds, at in batch
         ]
-        for batch in in_batches(given, *fields.values())
+        for batch in _answer_rows(project)
     )
-    return Table(list(fields), batches)
+    return Table(columns, batches)
+
+
+def _answer_rows(project: Project) -> Batches:
+    """In the order given. Ranges of ids keep each statement short, whatever the database's statistics."""
+    ends = Assignment.objects.filter(annotator__project=project).aggregate(first=Min("id"), last=Max("id"))
+    for start in range(ends["first"] or 1, (ends["last"] or 0) + 1, BATCH_SIZE):
+        yield sql.run(
+            """SELECT p.source_id, i.id, a.annotator_id, CAST(a.labels AS TEXT), a.counted, i.disputed,
+                b.number, i.stratum, a.void, CAST(a.first_labels AS TEXT), a.seconds,
+                CAST(a.answered_at AS TEXT)
+            FROM annotation_site_assignment a CROSS JOIN annotation_site_item i
+            JOIN annotation_site_post p ON p.id = i.post_id
+            LEFT JOIN annotation_site_block b ON b.id = i.block_id
+            WHERE a.id BETWEEN %s AND %s AND i.id = a.item_id AND i.project_id = %s
+            AND (a.state = 'answered' OR a.first_labels IS NOT NULL) ORDER BY a.id""",
+            start,
+            start + BATCH_SIZE - 1,
+            project.pk,
+        )
 
 
 def payments(project: Project) -> Table:

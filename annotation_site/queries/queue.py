@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from django.db.models import F, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
 
-from annotation_site.models import Annotator, Assignment, Item, Project
+from annotation_site.models import Annotator, Assignment, Item, Project, sql
 
 # A page in use calls every ten seconds. Somebody silent for longer than this can lose their leases.
 WORKING_WITHIN = timedelta(seconds=30)
@@ -51,8 +51,18 @@ def can_lease(project: Project, annotator: Annotator) -> bool:
 
 def own_progress(annotator: Annotator) -> dict[str, int]:
     """Their number of answers, the current block, and how many open items they could still answer."""
-    left = answerable(open_items(annotator.project), [annotator.pk]).count()
-    return {"answered": annotator.answer_count, "block": annotator.project.blocks.count(), "left": left}
+    [(blocks, left)] = sql.often(
+        """SELECT (SELECT COUNT(*) FROM annotation_site_block WHERE project_id = %s),
+            (SELECT COUNT(*) FROM annotation_site_item WHERE project_id = %s AND state = 'open') - (
+                SELECT COUNT(*) FROM annotation_site_assignment a
+                WHERE annotator_id = %s AND state IN ('answered', 'skipped')
+                AND (SELECT state FROM annotation_site_item WHERE id = a.item_id) = 'open'
+            )""",
+        annotator.project_id,
+        annotator.project_id,
+        annotator.pk,
+    )
+    return {"answered": annotator.answer_count, "block": blocks, "left": left}
 
 
 def _times_handled(**conditions: object) -> Subquery:

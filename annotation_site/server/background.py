@@ -12,18 +12,23 @@ from multiprocessing.process import BaseProcess
 
 from celery.exceptions import SecurityWarning
 
-from annotation_site.celery import BERT_QUEUE, QUEUES, app
+from annotation_site.celery import BERT_QUEUE, BULK_QUEUE, LOOP_QUEUE, MODEL_QUEUE, app
 from pssa_core import bert
 
 logger = logging.getLogger(__name__)
 
 # The solo pool is the one that works on every system, and takes no job while it is busy.
 _WORKER = ("worker", "--without-gossip", "--without-mingle", "--without-heartbeat")
-_POOLS = {queue: ["--pool=solo"] for queue in QUEUES if queue != BERT_QUEUE}
+_SOLO = ["--pool=solo"]
+_BULK_WORKERS = min(4, max(2, os.cpu_count() or 1))
+_POOLS = [(LOOP_QUEUE, _SOLO), (MODEL_QUEUE, _SOLO), *[(BULK_QUEUE, _SOLO)] * _BULK_WORKERS]
 if bert.is_installed():
-    _POOLS[BERT_QUEUE] = ["--pool=threads", "--concurrency=4"]
+    _POOLS.append((BERT_QUEUE, ["--pool=threads", "--concurrency=4"]))
 _CHILDREN = [
-    *((*_WORKER, *pool, f"--queues={queue}", f"--hostname={queue}@%h") for queue, pool in _POOLS.items()),
+    *(
+        (*_WORKER, *pool, f"--queues={queue}", f"--hostname={queue}{number}@%h")
+        for number, (queue, pool) in enumerate(_POOLS)
+    ),
     ("beat",),
 ]
 _CHECK_SECONDS = 2
@@ -67,8 +72,10 @@ def _run(*arguments: str) -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     # Its advice to root, the --uid option, is not one that `serve` has.
     warnings.simplefilter("ignore", SecurityWarning)
-    if f"--queues={BERT_QUEUE}" in arguments and hasattr(os, "nice"):
-        os.nice(10)
+    if {f"--queues={queue}" for queue in (BERT_QUEUE, BULK_QUEUE, MODEL_QUEUE)} & {*arguments} and hasattr(
+        os, "nice"
+    ):
+        os.nice(10)  # Annotators come first.
     app.start(["--quiet", *arguments])
 
 

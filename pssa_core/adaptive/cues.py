@@ -1,13 +1,14 @@
 """Where the adaptive plan looks while it has too few positives to learn from."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pssa_core.plan import Filter, Stage
 from pssa_core.pool import Pool
-from pssa_core.prefilters.stage import StageFilter
+from pssa_core.prefilters.stage import StageFilter, hits_of_each
 
 SEED_WORDS = "seed_words"
 _SEED_WEIGHT = 3  # The manager knows what they are looking for: half of the hits.
@@ -32,7 +33,7 @@ def cue_scores(
     pool: Pool, filters: dict[str, StageFilter], left: NDArray[np.bool_], generator: np.random.Generator
 ) -> NDArray[np.float64]:
     """The filters take turns to offer a random hit, so that a narrow one is heard as well as a broad one."""
-    hits = pool.map(lambda corpus: np.column_stack([each.scores(corpus) > 0 for each in filters.values()]))
+    hits = pool.map(partial(hits_of_each, list(filters.values())))
     scores = -generator.random(len(pool))
     for name, column in zip(filters, hits.T, strict=True):
         offered = generator.permutation(np.flatnonzero(column & left))

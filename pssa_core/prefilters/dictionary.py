@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
-from ahocorasick_rs import AhoCorasick
 from numpy.typing import NDArray
 
 from pssa_core.corpus import Corpus
 from pssa_core.morphology import Analyzer
 from pssa_core.plan import Matching
 from pssa_core.prefilters import Match
+from pssa_core.search import Search
 from pssa_core.text import normalize
 
 
@@ -34,16 +34,16 @@ class DictionaryFilter:
         if parts_of_speech:
             self.entries = [entry for entry in self.entries if self._has_any(entry, parts_of_speech)]
         forms = {form: entry for entry in self.entries for form in self._forms(entry)}
-        self._automaton, self._entry_of_form = AhoCorasick(list(forms)), list(forms.values())
+        self._search, self._entry_of_form = Search(list(forms)), list(forms.values())
 
     def scores(self, texts: Sequence[str]) -> NDArray[np.float64]:
-        found = map(self._automaton.find_matches_as_indexes, self._searchable(texts))
+        found = map(self._search.find, self._searchable(texts))
         return np.fromiter(map(bool, found), np.float64, len(texts))
 
     def matches(self, texts: Sequence[str]) -> list[Match]:
         corpus, found = Corpus.of(texts, self._analyzer), []
         for number, text in enumerate(self._searchable(corpus)):
-            for form, start, end in self._automaton.find_matches_as_indexes(text, overlapping=True):
+            for form, start, end in self._search.find(text, overlapping=True):
                 if self._matching == Matching.BASE_FORM:
                     places = corpus.words.places(number, corpus[number])
                     start, end = places[text.count(" ", 0, start)][0], places[text.count(" ", 0, end) - 2][1]

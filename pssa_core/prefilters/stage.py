@@ -66,3 +66,8 @@ class StageFilter:
     def matches(self, texts: Sequence[str]) -> list[Match]:
         corpus = Corpus.of(texts, self._analyzer)
         return [match for rule in self._rules for match in rule.matches(corpus)]
+
+
+def hits_of_each(filters: Sequence[StageFilter], corpus: Corpus) -> NDArray[np.bool_]:
+    """A row for each text, and a column for each filter."""
+    return np.array([each.scores(corpus) >= 0.5 for each in filters], bool).reshape(-1, len(corpus)).T

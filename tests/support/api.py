@@ -69,7 +69,7 @@ class ApiProject:
     def __init__(self, owner="owner", **settings):
         self.owner = ensure_manager(owner)
         self.client = token_client(issue_token(manager=self.owner))
-        settings = {"template": "paper", "evaluation_size": 0, "quality_checks": False, **settings}
+        settings = {"template": "paper", "seed": 1, "evaluation_size": 0, "quality_checks": False, **settings}
         self.id = self.client.post("/api/projects/", {"name": "試験", **settings}, format="json").json()["id"]
         self.path = f"/api/projects/{self.id}"
 

@@ -28,7 +28,8 @@ class Command(BaseCommand):
         parser.add_argument("--no-workers", action="store_true", help="workers and beat are run separately")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        server, address = web.bind(options["host"], options["port"])
+        server = web.WebServer(options["host"], options["port"])
+        address = server.address
         database.migrate()
         manager = User.objects.order_by("id").first() or ensure_manager(FIRST_MANAGER)
         if options["demo"]:

@@ -19,7 +19,7 @@ export class WorkQueue {
   #posts = []; // the first is on the screen
   #history = [];
   #counts = null; // the server's answered and left, plus what has happened here since
-  #countedAt = 0;
+  #recountAt = 0;
   #touchedAt = Date.now();
   #changes = 0;
   #busy = false;
@@ -94,7 +94,7 @@ export class WorkQueue {
     clearTimeout(this.#timer);
     const changes = this.#changes;
     const answers = this.outbox.answers.slice(0, MOST_A_REQUEST);
-    const progress = this.#posts.length < 2 || Date.now() - this.#countedAt > 5000;
+    const progress = this.#posts.length < 2 || Date.now() > this.#recountAt;
     const finish = this.#finishing;
     this.#finishing = false;
     try {
@@ -124,7 +124,8 @@ export class WorkQueue {
     if (upToDate && "left" in reply) {
       const { done, quota } = reply.link ?? { done: reply.answered, quota: reply.answered + reply.left };
       this.#counts = { answered: done, block: reply.block, left: Math.max(0, quota - done) };
-      this.#countedAt = Date.now();
+      // The more are left, the longer the server takes to count them, and the less the number matters.
+      this.#recountAt = Date.now() + Math.max(5000, 20 * reply.left);
     }
     // The post on the screen must not turn into another under a finger, even if its lease has gone.
     const shown = this.#posts.filter((post, index) => (post.revisited && !reply.link?.code) || (index === 0 && reply.items.length));

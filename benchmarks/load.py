@@ -1,0 +1,81 @@
+"""Posts and annotators to put a site under load."""
+
+import csv
+import random
+import re
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from statistics import quantiles
+from typing import Any
+
+from site_client import Client, next_items
+
+from pssa_core.readers import read_posts
+
+PAGE_PREFETCH = 20
+SECONDS_AN_ANSWER = 4
+
+
+def write_posts(path: Path, source: Path, count: int, seed: int = 0) -> Path:
+    """Distinct posts of about 70 characters, made of the source's sentences."""
+    with source.open("rb") as file:
+        texts = [post.text for post in read_posts(file, source.name)]
+    sentences = [each for text in texts for each in re.findall(r"[^。@]{5,90}。?", text)]
+    chance = random.Random(seed)
+    with path.open("w", encoding="utf-8", newline="") as out:
+        writer = csv.writer(out)
+        writer.writerow(["tweet_id", "text"])
+        for number in range(count):
+            text = chance.choice(sentences)
+            while len(text) < 50:
+                text += chance.choice(sentences)
+            writer.writerow([10**18 + number, f"{text} #{seed}{number}"])
+    return path
+
+
+def answers_to(items: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    def label(text: str) -> str:
+        return "要望" if re.search("ほしい|べき|たい", text) else "感情・批評" if "ので" in text else "その他"
+
+    return [{"item": each["item"], "labels": [label(each["text"])], "seconds": 3} for each in items]
+
+
+def without_pause(annotator: Client, seconds: float) -> list[float]:
+    """One answer a request. Returns each request's duration."""
+    durations: list[float] = []
+    items: list[dict[str, Any]] = []
+    end = time.perf_counter() + seconds
+    while (items or not durations) and (start := time.perf_counter()) < end:
+        items = next_items(annotator, answers_to(items), 1)
+        durations.append(time.perf_counter() - start)
+    return durations
+
+
+def at_a_human_pace(annotator: Client, seconds: float) -> list[float]:
+    """With the calls that the labelling page makes."""
+    durations: list[float] = []
+    items: list[dict[str, Any]] = []
+    end, recount = time.perf_counter() + seconds, 0.0
+    time.sleep(random.uniform(0, SECONDS_AN_ANSWER))
+    while (start := time.perf_counter()) < end:
+        body = {"answers": answers_to(items[:1]), "want": PAGE_PREFETCH, "progress": start > recount}
+        reply = annotator.post("work/", **body)
+        items, recount = reply["items"], start + max(5, reply["left"] / 50) if "left" in reply else recount
+        durations.append(time.perf_counter() - start)
+        time.sleep(max(0, SECONDS_AN_ANSWER - durations[-1]))
+    return durations
+
+
+def crowd_figures(
+    manner: Callable[[Client, float], list[float]], crowd: Sequence[Client], seconds: float
+) -> str:
+    """Any error ends the benchmark."""
+    with ThreadPoolExecutor(len(crowd)) as threads:
+        each = list(threads.map(manner, crowd, [seconds] * len(crowd)))
+    first, rest = [own[0] for own in each], [duration for own in each for duration in own[1:]]
+    opening, p95 = (1000 * quantiles(durations, n=20)[-1] for durations in (first, rest))
+    return (
+        f"{len(rest) / seconds:.0f} answers a second, p95 {p95:.0f} ms ({opening:.0f} ms for the first call)"
+    )
