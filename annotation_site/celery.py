@@ -30,6 +30,7 @@ app.conf.update(
     broker_connection_max_retries=None,
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
+    worker_redirect_stdouts=False,
     beat_scheduler="celery.beat:Scheduler",
     beat_schedule={
         "sweep": {"task": "pssa.sweep", "schedule": SWEEP_SECONDS, "options": {"expires": 2 * SWEEP_SECONDS}}
@@ -38,7 +39,7 @@ app.conf.update(
 if settings.REDIS_URL:
     app.conf.update(
         broker_url=settings.REDIS_URL,
-        broker_transport_options={"socket_connect_timeout": 2, "max_retries": 0},
+        broker_transport_options={"socket_connect_timeout": 2, "socket_timeout": 10, "max_retries": 0},
     )
 else:
     app.conf.update(

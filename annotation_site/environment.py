@@ -1,8 +1,10 @@
-"""The data folder, and the secret kept in it."""
+"""The data folder, the secret kept in it, and the settings that production cannot do without."""
 
 import os
 import secrets
+import sys
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from filelock import FileLock
 from platformdirs import user_data_path
@@ -23,3 +25,15 @@ def stored_secret(folder: Path) -> str:
         if not path.read_text():
             path.write_text(secrets.token_urlsafe(48))
         return path.read_text()
+
+
+def require_production_settings() -> None:
+    """Processes on several machines must share one secret, and must know which host names are theirs."""
+    missing = [name for name in ("PSSA_SECRET_KEY", "PSSA_URL") if not os.environ.get(name)]
+    if os.environ.get("REDIS_URL") and missing:
+        sys.exit(
+            f"With REDIS_URL this is production, which needs {' and '.join(missing)}. See docs/deployment.md."
+        )
+    address = urlsplit(os.environ.get("PSSA_URL") or "http://localhost")
+    if address.scheme not in ("http", "https") or not address.hostname:
+        sys.exit("PSSA_URL must be a whole address, such as https://pssa.example.com.")

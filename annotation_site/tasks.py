@@ -1,13 +1,29 @@
 """Celery's entry points."""
 
-from annotation_site.actions import jobs, running, sharing
+import threading
+
+from celery.signals import worker_ready
+
+from annotation_site.actions import jobs, pulses, running, sharing
 from annotation_site.celery import app
+from annotation_site.environment import require_production_settings
+from annotation_site.queries.health import BEAT
 
-app.task(running.run_job, name="pssa.run_job")
-app.task(sharing.help_with, name="pssa.help")
 
-
-@app.task(name="pssa.sweep")  # type: ignore[untyped-decorator]
 def sweep() -> None:
     jobs.resend_silent()
     sharing.forget_abandoned()
+    pulses.record([BEAT])
+
+
+def start_pulse(**details: object) -> None:
+    threading.Thread(
+        target=pulses.keep_recording, args=[list(app.amqp.queues.consume_from)], daemon=True
+    ).start()
+
+
+require_production_settings()
+app.task(running.run_job, name="pssa.run_job")
+app.task(sharing.help_with, name="pssa.help")
+app.task(sweep, name="pssa.sweep")
+worker_ready.connect(start_pulse)

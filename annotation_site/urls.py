@@ -1,5 +1,5 @@
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.views import LoginView, LogoutView
+from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 from django.views.i18n import set_language
 
@@ -9,6 +9,8 @@ from annotation_site.views import (
     annotators,
     dashboard,
     data,
+    errors,
+    health,
     hiring,
     learning,
     opinions,
@@ -17,6 +19,7 @@ from annotation_site.views import (
     quality,
     review,
     settings,
+    team,
     work,
 )
 
@@ -42,6 +45,8 @@ project_patterns = [
     path("log/", quality.log, name="log"),
     path("export/", data.exports, name="exports"),
     path("settings/", settings.settings, name="settings"),
+    path("managers/", team.managers, name="managers"),
+    path("delete/", team.delete, name="delete"),
     path("plan/", plan.plan, name="plan"),
     path("plan/bert/", plan.prepare, name="prepare"),
     path("preview/", plan.preview, name="preview"),
@@ -62,9 +67,16 @@ urlpatterns = [
     path("projects/<int:project_id>/", include(project_patterns)),
     path("work/<str:token>/", work.work, name="work"),
     path("join/<str:token>/", work.join, name="join"),
-    path("login/", LoginView.as_view(template_name="account/login.html"), name="login"),
+    path("login/", account.SignIn.as_view(), name="login"),
     path("login/<int:manager_id>/<str:token>/", account.sign_in_link, name="sign-in-link"),
     path("logout/", LogoutView.as_view(), name="logout"),
     path("password/", account.password, name="password"),
+    path("tokens/", account.tokens, name="tokens"),
+    path("health/", health.health, name="health"),
     path("language/", login_not_required(set_language), name="language"),
 ]
+
+handler400 = errors.bad_request
+handler403 = errors.forbidden
+handler404 = errors.not_found
+handler500 = errors.server_error

@@ -1,9 +1,8 @@
 """A project's posts as the library takes them. MeCab reads each once, and its work is kept."""
 
-import io
 import sys
+import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import chain
@@ -11,18 +10,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from django.conf import settings
-from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from numpy.typing import NDArray
 
-from annotation_site.actions import jobs
+from annotation_site.actions import analyses, jobs
 from annotation_site.actions.locking import locked
 from annotation_site.actions.loop import advance
 from annotation_site.actions.sharing import share_out
 from annotation_site.celery import BERT_QUEUE, BULK_QUEUE, LOOP_QUEUE
-from annotation_site.models import Analysis, Job, Post, Project
+from annotation_site.models import Job, Post, Project
+from annotation_site.queries.batches import in_batches
 from annotation_site.queries.contexts import CONTEXT_FIELDS, contexts
-from annotation_site.queries.pool import pool_posts
 from pssa_core.corpus import Contexts, Corpus
 from pssa_core.domains import KeywordDomains
 from pssa_core.errors import InputError
@@ -39,6 +37,7 @@ class Run(NamedTuple):
     upload: int
     first: int
     last: int
+    fingerprint: str  # of which posts they are, in this database
 
 
 @dataclass(frozen=True)
@@ -82,10 +81,13 @@ def site_analyzer() -> Analyzer:
 def stored_pool(job: Job, *, with_words: bool = True) -> StoredPool:
     project, analyzer = job.project, site_analyzer()
     runs, ids, columns = [], [], []
-    for batch in pool_posts(project, "upload_id", "domain"):
-        runs.append(Run(batch[0][1], batch[0][0], batch[-1][0]))
-        ids.append(np.array([row[:2] for row in batch]))
-        columns += [sys.intern(row[2]) for row in batch]
+    for upload in project.uploads.filter(complete=True).order_by("id"):
+        for batch in in_batches(upload.posts.all(), "domain"):
+            own = np.array([pk for pk, _ in batch], np.int64)
+            fingerprint = f"{upload.created_at:%Y%m%d%H%M%S%f}-{own[0]}-{zlib.crc32(own.tobytes())}"
+            runs.append(Run(upload.pk, int(own[0]), int(own[-1]), fingerprint))
+            ids.append(np.column_stack([own, np.full(len(own), upload.pk)]))
+            columns += [sys.intern(domain) for _, domain in batch]
     post_ids, uploads = np.concatenate([np.empty((0, 2), np.int64), *ids]).T
     corpora = _Corpora(runs, partial(_corpus, job, analyzer, with_words), job)
 
@@ -126,7 +128,11 @@ def _applied(function: Callable[[Corpus], Any], load: Callable[[Run], Corpus], r
 
 
 def _corpus(job: Job, analyzer: Analyzer, with_words: bool, run: Run) -> Corpus:
-    corpus = _analysed(run, job, analyzer) if with_words else _plain(run, analyzer)
+    if with_words:
+        name, confirm = f"{run.fingerprint} {analyzer.name}", partial(jobs.report, job)
+        corpus = analyses.kept(run.upload, name, partial(_analysed, run, analyzer), confirm)
+    else:
+        corpus = _plain(run, analyzer)
     corpus.find_contexts = partial(_contexts, run)
     return corpus
 
@@ -143,15 +149,8 @@ def _plain(run: Run, analyzer: Analyzer) -> Corpus:
     return Corpus(_posts(run).values_list("normalized", flat=True), analyzer)
 
 
-def _analysed(run: Run, job: Job, analyzer: Analyzer) -> Corpus:
-    key = {"upload_id": run.upload, "first_post": run.first, "mecab_dictionary": analyzer.name}
-    if saved := Analysis.objects.filter(**key).first():
-        return Corpus.load(io.BytesIO(saved.corpus))
-    corpus, file = _plain(run, analyzer), io.BytesIO()
+def _analysed(run: Run, analyzer: Analyzer) -> Corpus:
+    corpus = _plain(run, analyzer)
     builtin_cues().hits(corpus)
     word_hashes(corpus)
-    corpus.save(file)
-    with suppress(IntegrityError), transaction.atomic():  # Another job was first, or the upload is gone.
-        jobs.report(job)
-        Analysis.objects.create(**key, corpus=file.getvalue())
     return corpus

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from django.db import transaction
 
+from annotation_site import disk
 from annotation_site.actions import jobs
 from annotation_site.actions.importing_labels import import_labels
 from annotation_site.actions.locking import locked
@@ -123,6 +124,7 @@ class _Importer:
             batch = [
                 self._sift(*pair, reading) for pair, reading in zip(waiting.popleft(), readings, strict=True)
             ]
+            disk.require_room()
             with transaction.atomic():
                 jobs.report(self._job, progress=progress())
                 self._store(batch)

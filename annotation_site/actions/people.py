@@ -12,15 +12,19 @@ from annotation_site.actions import audit
 from annotation_site.actions.locking import locked
 from annotation_site.actions.loop import advance
 from annotation_site.actions.settling import release
-from annotation_site.models import Annotator, Link, Project, Reviewer, Token
+from annotation_site.models import Annotator, Link, Project, Token
 
 MOST_INVITATIONS = 1000
 
 
 def ensure_manager(name: str) -> User:
-    name = User.normalize_username(name)
+    return User.objects.get_or_create(username=user_name(name), defaults={"password": make_password(None)})[0]
+
+
+def user_name(typed: str) -> str:
+    name = User.normalize_username(typed.strip())
     User(username=name).clean_fields(exclude=["password"])
-    return User.objects.get_or_create(username=name, defaults={"password": make_password(None)})[0]
+    return name
 
 
 def new_secret() -> str:
@@ -75,20 +79,3 @@ def revoke(annotator: Annotator) -> None:
         release(project, annotator.assignments.all())
         audit.record(project.pk, audit.Action.REVOKED, annotator=annotator.pseudonym)
         advance(project)
-
-
-def add_reviewer(project: Project, name: str) -> User:
-    """A new account, or this project's reviewer again. Never another's: the manager sees its link."""
-    with locked(project.pk):
-        if known := project.reviewers.filter(user__username=User.normalize_username(name)).first():
-            return known.user
-        if User.objects.filter(username=User.normalize_username(name)).exists():
-            raise ValidationError(_("That user name is taken. Choose another."))
-        audit.record(project.pk, audit.Action.PEOPLE, reviewer_added=name)
-        return Reviewer.objects.create(project=project, user=ensure_manager(name)).user
-
-
-def remove_reviewer(reviewer: Reviewer) -> None:
-    with locked(reviewer.project_id):
-        audit.record(reviewer.project_id, audit.Action.PEOPLE, reviewer_removed=reviewer.user.username)
-        reviewer.user.delete()

@@ -1,21 +1,21 @@
 """Take posts out of a project: a whole upload, or those that were deleted at their source."""
 
 from collections.abc import Collection, Iterator
+from functools import partial
 from itertools import islice
 from typing import Any
 
 from ahocorasick_rs import AhoCorasick
 from django.core.exceptions import ValidationError
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Count, F, Q, QuerySet
 from django.utils.translation import gettext as _
 
-from annotation_site.actions import audit, jobs
+from annotation_site.actions import analyses, audit, jobs
 from annotation_site.actions.locking import locked
 from annotation_site.actions.loop import advance
 from annotation_site.actions.uploads import discard_staged
 from annotation_site.models import (
-    Analysis,
     Document,
     DroppedRow,
     Finding,
@@ -56,6 +56,7 @@ def undo_upload(upload: Upload) -> None:
     for model in (Post, DroppedRow, Document):
         while sql.delete_batch(model, "upload_id", upload.pk):
             pass
+    analyses.forget(upload.pk)
     upload.job.delete()
 
 
@@ -94,7 +95,7 @@ def run_removal(job: Job) -> None:
         known = found.intersection(ids)
         jobs.finish(job, {"removed": len(known), "unknown": len(set(ids) - known)})
         advance(project)
-        transaction.on_commit(_flush_log, robust=True)
+        transaction.on_commit(sql.flush_log, robust=True)
 
 
 def _posts_named(project: Project, ids: Collection[str]) -> QuerySet[Post]:
@@ -111,7 +112,7 @@ def _delete(project: Project, ids: list[str], texts: set[str]) -> None:
     posts = _posts_named(project, ids)
     for upload, count in posts.values_list("upload").annotate(Count("id")):
         Upload.objects.filter(pk=upload).update(kept=F("kept") - count)
-        Analysis.objects.filter(upload=upload).delete()
+        _forget_analyses(upload)
     for document, position in posts.exclude(document=None).values_list("document", "position"):
         own = Document.objects.get(pk=document)
         own.sentences[position] = ""
@@ -151,8 +152,13 @@ def _hand_on_duplicates(project: Project, upload: Upload) -> None:
         Document.objects.filter(posts__in=post).update(upload=row.upload_id)
         if post.update(**own):
             Upload.objects.filter(pk=row.upload_id).update(kept=F("kept") + 1)
-            Analysis.objects.filter(upload=row.upload_id).delete()
             row.delete()
+
+
+def _forget_analyses(upload_id: int) -> None:
+    """Now, in case the worker dies; and after the commit, in case a reader was just writing one."""
+    analyses.forget(upload_id)
+    transaction.on_commit(partial(analyses.forget, upload_id))
 
 
 def _restart_readers(project: Project) -> None:
@@ -163,9 +169,3 @@ def _restart_readers(project: Project) -> None:
 def _in_runs(ids: list[str]) -> Iterator[list[str]]:
     left = iter(ids)
     return iter(lambda: list(islice(left, sql.BATCH_SIZE)), [])
-
-
-def _flush_log() -> None:
-    """SQLite keeps old pages in its write-ahead log until this."""
-    if connection.vendor == "sqlite":
-        sql.run("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -14,7 +14,7 @@ from annotation_site.actions import jobs
 from annotation_site.actions.bert_requests import require_bert
 from annotation_site.actions.locking import locked
 from annotation_site.actions.refusals import as_refusal
-from annotation_site.actions.uploads import file_name, store
+from annotation_site.actions.uploads import file_name, stored
 from annotation_site.models import Job, Project, TrainedModel
 from annotation_site.queries.bert import uses_bert
 from annotation_site.queries.examples import training_examples
@@ -66,7 +66,8 @@ def request_file_labelling(trained: TrainedModel, file: "File[Any]", columns: Co
         "columns": asdict(columns),
         **_encoder_if(trained.kind == Kind.BERT),
     }
-    return jobs.enqueue(trained.project, Job.Kind.LABEL_FILE, store(file), **parameters)
+    with stored(file) as source:
+        return jobs.enqueue(trained.project, Job.Kind.LABEL_FILE, source, **parameters)
 
 
 def request_experiment(project: Project) -> Job:

@@ -1,14 +1,17 @@
 """Run one job, and record how it ended."""
 
 import logging
+import time
 from collections.abc import Callable
 from contextlib import suppress
 
 from django.db import InterfaceError, OperationalError
 
+from annotation_site import disk
 from annotation_site.actions import (
     analysing,
     applying,
+    deleting,
     drawing,
     encoding,
     experiments,
@@ -30,6 +33,7 @@ MOST_ATTEMPTS = 5
 _KINDS: dict[str, tuple[Callable[[Job], None], Callable[[Job, InputError], None]]] = {
     Job.Kind.IMPORT: (importing.run_import, importing.fail_import),
     Job.Kind.REMOVE: (removing.run_removal, jobs.fail),
+    Job.Kind.DELETE: (deleting.run_deletion, jobs.fail),
     Job.Kind.ENCODE: (encoding.run_encoding, jobs.fail),
     Job.Kind.IMITATE: (encoding.run_imitation, jobs.fail),
     Job.Kind.DRAW: (drawing.run_draw, jobs.fail),
@@ -56,11 +60,18 @@ def run_job(job_id: int) -> None:
                     )
                 )
             run(job)
+            logger.info("Job %s (%s) took %.1f s", job.pk, job.kind, time.monotonic() - job.started)
+        except jobs.Superseded:
+            raise
         except InputError as error:
+            logger.info("Job %s (%s) was refused: %s", job.pk, job.kind, error.template)
             fail(job, error)
-        except (jobs.Superseded, OperationalError, InterfaceError):
-            raise  # The database is away or busy: the job falls silent, and the sweep sends it again.
         except Exception as error:
-            logger.exception("Job %s failed", job.pk)
-            template = gettext_noop("Unexpected error (%(name)s). The server's log has the details.")
-            fail(job, InputError(template, name=type(error).__name__))
+            logger.exception("Job %s (%s) failed", job.pk, job.kind)
+            if disk.is_full(error):
+                fail(job, InputError(disk.FULL))
+            elif isinstance(error, OperationalError | InterfaceError):
+                raise  # The database is away or busy: the job falls silent, and the sweep sends it again.
+            else:
+                template = gettext_noop("Unexpected error (%(name)s). The server's log has the details.")
+                fail(job, InputError(template, name=type(error).__name__))

@@ -1,6 +1,8 @@
 """Take files from a manager."""
 
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from typing import IO, Any, cast
@@ -13,6 +15,7 @@ from django.db import transaction
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
 
+from annotation_site import disk
 from annotation_site.actions import audit, jobs
 from annotation_site.actions.locking import locked
 from annotation_site.actions.refusals import as_refusal
@@ -34,24 +37,32 @@ class ImportOptions:
     sentences: bool | None = None  # None follows the project
 
 
-def store(file: "File[Any]") -> str:
+@contextmanager
+def stored(file: "File[Any]") -> Iterator[str]:
+    """The file's name in the storage. It is deleted again if anything fails."""
     if file.size > settings.MAX_UPLOAD_BYTES:
         raise ValidationError(
             _("A file can be %(limit)s at most. Split it into several files.") % {"limit": "1 GiB"}
         )
-    return default_storage.save(f"uploads/{get_random_string(24)}", file)
+    disk.require_room(file.size)
+    name = f"uploads/{get_random_string(24)}"
+    try:
+        yield default_storage.save(name, file)
+    except Exception:
+        default_storage.delete(name)
+        raise
 
 
 def upload_posts(project: Project, file: "File[Any]", options: ImportOptions) -> Job:
-    return _begin_import(project, file_name(file), store(file), options)
+    with stored(file) as name:
+        return _begin_import(project, file_name(file), name, options)
 
 
 def stage_file(project: Project, file: "File[Any]") -> None:
     """It waits there, in place of any other, for the manager to check its preview."""
-    stored = store(file)
-    with locked(project.pk):
+    with stored(file) as name, locked(project.pk):
         discard_staged(project)
-        StagedFile.objects.create(project=project, name=file_name(file), file=stored)
+        StagedFile.objects.create(project=project, name=file_name(file), file=name)
 
 
 def import_staged(staged: StagedFile, options: ImportOptions) -> None:
@@ -91,7 +102,7 @@ def file_name(file: "File[Any]") -> str:
     return storable(file.name or "")[-255:]
 
 
-def _begin_import(project: Project, name: str, stored: str, options: ImportOptions) -> Job:
+def _begin_import(project: Project, name: str, path: str, options: ImportOptions) -> Job:
     with locked(project.pk):
         job = jobs.enqueue(project, Job.Kind.IMPORT)
         sentences = project.by_sentence if options.sentences is None else options.sentences
@@ -100,7 +111,7 @@ def _begin_import(project: Project, name: str, stored: str, options: ImportOptio
             project=project,
             job=job,
             name=name,
-            file=stored,
+            file=path,
             columns=asdict(columns),
             rules=asdict(options.rules),
             use=options.use,

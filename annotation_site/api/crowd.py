@@ -11,21 +11,17 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation_site.actions import checks as check_actions
-from annotation_site.actions.people import add_reviewer, invite, remove_reviewer, revoke
+from annotation_site.actions.people import invite, revoke
 from annotation_site.actions.rulings import rule
 from annotation_site.actions.screening import DECISIONS
-from annotation_site.api.serializers import validated
-from annotation_site.links import public_link, sign_in_path, work_link
+from annotation_site.api.serializers import NameSerializer, validated
+from annotation_site.links import work_link
 from annotation_site.models import Annotator, Check
 from annotation_site.queries import quality as figures
 from annotation_site.queries.access import own_project, reviewed_project
 from annotation_site.queries.review import items_to_review
 
 LOG_PAGE_SIZE = 500
-
-
-class NameSerializer(serializers.Serializer[Any]):
-    name = serializers.CharField(max_length=150)
 
 
 class AnnotatorSerializer(serializers.ModelSerializer[Annotator]):
@@ -139,18 +135,6 @@ def review(request: Request, project_id: int) -> Response:
 def ruling(request: Request, project_id: int, item_id: int) -> Response:
     item = get_object_or_404(reviewed_project(request, project_id).items, pk=item_id)
     rule(item, **validated(RulingSerializer, request))
-    return Response(status=204)
-
-
-@api_view(["POST"])
-def reviewers(request: Request, project_id: int) -> Response:
-    user = add_reviewer(own_project(request, project_id), validated(NameSerializer, request)["name"])
-    return Response({"id": user.reviewer.pk, "link": public_link(request, sign_in_path(user))}, status=201)
-
-
-@api_view(["DELETE"])
-def reviewer(request: Request, project_id: int, reviewer_id: int) -> Response:
-    remove_reviewer(get_object_or_404(own_project(request, project_id).reviewers, pk=reviewer_id))
     return Response(status=204)
 
 

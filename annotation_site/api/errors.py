@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from django.core.exceptions import ObjectDoesNotExist
 from django.core.exceptions import ValidationError as Refusal
 from django.http import Http404
 from rest_framework.exceptions import NotFound, ValidationError
@@ -14,7 +15,7 @@ from rest_framework.views import exception_handler
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, Refusal | ValidationError):
         error = ValidationError(as_serializer_error(error))
-    elif isinstance(error, Http404):
+    elif isinstance(error, Http404 | ObjectDoesNotExist):
         error = NotFound()
     response = exception_handler(error, context)
     if response is not None:

@@ -6,6 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation_site.actions.control import CONTROLS
+from annotation_site.actions.deleting import delete_project
 from annotation_site.actions.projects import create_project, update_project
 from annotation_site.actions.stages import add_stage, delete_stage, update_stage
 from annotation_site.api.serializers import (
@@ -26,9 +27,12 @@ def projects(request: Request) -> Response:
     return Response(ProjectSerializer(own_projects(request).prefetch_related("stages"), many=True).data)
 
 
-@api_view(["GET", "PATCH"])
+@api_view(["GET", "PATCH", "DELETE"])
 def project(request: Request, project_id: int) -> Response:
     project = own_project(request, project_id)
+    if request.method == "DELETE":
+        delete_project(project, request.query_params.get("name", ""))
+        return Response(status=204)
     if request.method == "PATCH":
         project = update_project(project, **validated(ProjectChangesSerializer, request))
     return Response(ProjectSerializer(project).data)

@@ -74,6 +74,10 @@ class NewProjectSerializer(ProjectSerializer):
     )
 
 
+class NameSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField(max_length=150)
+
+
 class FileSerializer(serializers.Serializer[Any]):
     file = serializers.FileField()
 

@@ -2,7 +2,18 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from annotation_site.actions.control import CONTROLS
 from annotation_site.actions.screening import DECISIONS
-from annotation_site.api import crowd, exports, files, learning, payment, progress, projects, work
+from annotation_site.api import (
+    crowd,
+    exports,
+    files,
+    learning,
+    payment,
+    progress,
+    projects,
+    schema,
+    team,
+    work,
+)
 
 app_name = "api"
 
@@ -29,8 +40,11 @@ project_patterns = [
     path("checks/", crowd.checks, name="checks"),
     path("checks/<int:check_id>/", crowd.check, name="check"),
     path("review/<int:item_id>/promote/", crowd.promote, name="promote"),
-    path("reviewers/", crowd.reviewers, name="reviewers"),
-    path("reviewers/<int:reviewer_id>/", crowd.reviewer, name="reviewer"),
+    path("reviewers/", team.reviewers, name="reviewers"),
+    path("reviewers/<int:reviewer_id>/", team.reviewer, name="reviewer"),
+    path("managers/", team.managers, name="managers"),
+    path("managers/<int:manager_id>/", team.manager, name="manager"),
+    path("managers/<int:manager_id>/link/", team.let_in, name="let-in"),
     path("log/", crowd.log, name="log"),
     path("batches/", payment.batches, name="batches"),
     path("batches/<int:batch_id>/", payment.batch, name="batch"),
@@ -54,6 +68,9 @@ project_patterns = [
 urlpatterns: list[URLPattern | URLResolver] = [
     path("projects/<int:project_id>/", include(project_patterns)),
     path("projects/", projects.projects, name="projects"),
+    path("schema/", schema.schema, name="schema"),
+    path("tokens/", team.tokens, name="tokens"),
+    path("tokens/<int:token_id>/", team.token, name="token"),
     path("jobs/<int:job_id>/", files.job, name="job"),
     path("jobs/<int:job_id>/file/", files.job_file, name="job-file"),
 ]

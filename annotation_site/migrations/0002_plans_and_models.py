@@ -15,20 +15,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="Analysis",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("first_post", models.BigIntegerField()),
-                ("mecab_dictionary", models.CharField(max_length=50)),
-                ("corpus", models.BinaryField()),
-            ],
-        ),
-        migrations.CreateModel(
             name="Finding",
             fields=[
                 (
@@ -263,16 +249,6 @@ class Migration(migrations.Migration):
             index=models.Index(condition=models.Q(("state", "open")), fields=["block"], name="open_in_block"),
         ),
         migrations.AddField(
-            model_name="analysis",
-            name="upload",
-            field=models.ForeignKey(
-                db_index=False,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="analyses",
-                to="annotation_site.upload",
-            ),
-        ),
-        migrations.AddField(
             model_name="finding",
             name="job",
             field=models.ForeignKey(
@@ -305,12 +281,6 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="trained_models",
                 to="annotation_site.project",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="analysis",
-            constraint=models.UniqueConstraint(
-                fields=("upload", "first_post", "mecab_dictionary"), name="analysed_once"
             ),
         ),
         migrations.AddIndex(

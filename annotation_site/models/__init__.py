@@ -1,10 +1,9 @@
 from annotation_site.models.audit import AuditEntry
 from annotation_site.models.crowd import Batch, Check, Link, Reconciliation
-from annotation_site.models.job import Job
+from annotation_site.models.job import Job, Pulse
 from annotation_site.models.learning import Encoding, Finding, TrainedModel
-from annotation_site.models.people import Annotator, Reviewer, Token
+from annotation_site.models.people import Annotator, Reviewer, Sponsorship, Token
 from annotation_site.models.pool import (
-    Analysis,
     Document,
     DroppedRow,
     Post,
@@ -17,7 +16,6 @@ from annotation_site.models.project import Dictionary, Project, Stage
 from annotation_site.models.queue import Assignment, Block, Item
 
 __all__ = [
-    "Analysis",
     "Annotator",
     "Assignment",
     "AuditEntry",
@@ -34,10 +32,12 @@ __all__ = [
     "Link",
     "Post",
     "Project",
+    "Pulse",
     "Reconciliation",
     "RemovedId",
     "Reviewer",
     "SeedExample",
+    "Sponsorship",
     "Stage",
     "StagedFile",
     "Token",

@@ -13,6 +13,7 @@ _QUEUES = {
     "analyse": BULK_QUEUE,
     "preview": BULK_QUEUE,
     "remove": BULK_QUEUE,
+    "delete": BULK_QUEUE,
 }
 
 
@@ -22,6 +23,7 @@ class Job(models.Model):
     class Kind(models.TextChoices):
         IMPORT = "import"
         REMOVE = "remove"
+        DELETE = "delete"
         ANALYSE = "analyse"
         PREVIEW = "preview"
         DRAW = "draw"
@@ -78,3 +80,10 @@ class Job(models.Model):
     @property
     def error(self) -> str | None:
         return worded(gettext(self.failure["template"]), self.failure["values"]) if self.failure else None
+
+
+class Pulse(models.Model):
+    """When a queue's worker, or beat, was last known to be alive."""
+
+    name = models.CharField(max_length=20, primary_key=True)
+    at = models.DateTimeField()

@@ -63,6 +63,13 @@ class Reviewer(models.Model):
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="reviewer")
 
 
+class Sponsorship(models.Model):
+    """Which manager made another's account."""
+
+    account = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    sponsor = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+
+
 class Token(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     manager = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")

@@ -80,20 +80,6 @@ class Post(PostFields):
         ]
 
 
-class Analysis(models.Model):
-    """MeCab's work on a run of an upload's posts. It can be deleted, and is then done again."""
-
-    upload = models.ForeignKey(Upload, models.CASCADE, related_name="analyses", db_index=False)
-    first_post = models.BigIntegerField()
-    mecab_dictionary = models.CharField(max_length=50)
-    corpus = models.BinaryField()  # a saved pssa_core.corpus.Corpus
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["upload", "first_post", "mecab_dictionary"], name="analysed_once")
-        ]
-
-
 class DroppedRow(PostFields):
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="dropped_rows")
     line = models.PositiveIntegerField()

@@ -5,7 +5,17 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
-from annotation_site.models import Annotator, Batch, Job, Project, Reviewer, Token, TrainedModel, sql
+from annotation_site.models import (
+    Annotator,
+    Batch,
+    Job,
+    Project,
+    Reviewer,
+    Sponsorship,
+    Token,
+    TrainedModel,
+    sql,
+)
 
 
 def manager_of(request: HttpRequest) -> User:
@@ -19,6 +29,16 @@ def own_projects(request: HttpRequest) -> QuerySet[Project]:
 
 def own_project(request: HttpRequest, project_id: int) -> Project:
     return get_object_or_404(own_projects(request), pk=project_id)
+
+
+def own_tokens(request: HttpRequest) -> QuerySet[Token]:
+    return Token.objects.filter(manager=manager_of(request)).order_by("-id")
+
+
+def may_let_in(by: User, manager: User) -> bool:
+    """Whoever sees a sign-in link can use it, so it must open nothing that they could not."""
+    made_it = Sponsorship.objects.filter(account=manager, sponsor=by).exists()
+    return made_it and not manager.projects.exclude(managers=by).exists()
 
 
 def reviewed_project(request: HttpRequest, project_id: int) -> Project:

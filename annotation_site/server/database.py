@@ -1,16 +1,54 @@
+import logging
+from collections.abc import Iterable
+
 from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import OperationalError, connection
+from django.db.migrations.loader import MigrationLoader
 from filelock import FileLock
 
+from annotation_site.models import sql
+from annotation_site.server.backups import back_up
 
-def migrate() -> None:
+logger = logging.getLogger(__name__)
+
+
+def migrate(*, back_up_first: bool = True) -> None:
     """Commands that start together take turns."""
     with FileLock(settings.DATA_DIR / "migrate.lock"):
-        try:
-            connection.ensure_connection()
-        except OperationalError as error:
-            raise CommandError(f"Cannot open the database: {error}") from error
-        if not connection.features.can_return_columns_from_insert:
-            raise CommandError("PSSA needs SQLite 3.35 or later. Use a newer Python, or set DATABASE_URL.")
+        if applied_migrations() == set(MigrationLoader(None).graph.nodes):
+            return
+        if back_up_first and holds_projects():
+            try:
+                logger.info("Backed up to %s before upgrading the database", back_up(prefix="before-upgrade"))
+            except OSError as error:
+                raise CommandError(
+                    f"The database was not upgraded, since its backup failed: {error}"
+                ) from error
         call_command("migrate", interactive=False, verbosity=0)
+
+
+def applied_migrations() -> set[tuple[str, str]]:
+    try:
+        connection.ensure_connection()
+    except OperationalError as error:
+        raise CommandError(f"Cannot open the database: {error}") from error
+    if not connection.features.can_return_columns_from_insert:
+        raise CommandError("PSSA needs SQLite 3.35 or later. Use a newer Python, or set DATABASE_URL.")
+    require_known(applied := set(MigrationLoader(connection).applied_migrations))
+    return applied
+
+
+def holds_projects() -> bool:
+    table = "annotation_site_project"
+    return table in connection.introspection.table_names() and bool(sql.run(f"SELECT 1 FROM {table} LIMIT 1"))
+
+
+def require_known(migrations: Iterable[tuple[str, str]], *, newer: bool = False) -> None:
+    if newer or not set(migrations) <= set(MigrationLoader(None).graph.nodes):
+        raise CommandError("This data was written by a newer PSSA. Upgrade PSSA to use it.")
+
+
+def site_lock() -> FileLock:
+    """Held while a site is served from the data folder."""
+    return FileLock(settings.DATA_DIR / "serve.lock", blocking=False)

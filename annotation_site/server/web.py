@@ -11,6 +11,8 @@ from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
 from waitress import create_server, wasyncore
 
+from annotation_site.server.spooling import Channel
+
 THREADS = 32  # Annotators who wait in them are served in one transaction.
 _SECONDS_A_CONNECTION = 2e-5
 _BEHIND_A_PROXY = {"url_scheme": "https", "trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-for"}
@@ -45,6 +47,8 @@ class WebServer:
             raise CommandError(
                 f"Cannot listen on {literal}:{port}: {error}. Choose another --host or --port."
             ) from error
+        for listener in self._sockets.values():
+            listener.channel_class = Channel
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         shown = "127.0.0.1" if host in ("0.0.0.0", "::") else literal
         self.address = (

@@ -1,21 +1,19 @@
 """The people of a project. A link is shown once, because only its hash is stored."""
 
-from typing import Any
-
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from annotation_site.actions import people
+from annotation_site.actions import people, team
 from annotation_site.actions.screening import DECISIONS
 from annotation_site.links import is_local, public_link, sign_in_path, work_link
 from annotation_site.models import Project
 from annotation_site.queries import quality, queue
 from annotation_site.queries.access import manager_of, own_project
 from annotation_site.views.crowd_forms import InvitationForm
-from annotation_site.views.refusals import refusal_as_message
+from annotation_site.views.refusals import chosen, refusal_as_message
 
 
 @never_cache
@@ -31,18 +29,18 @@ def annotators(request: HttpRequest, project_id: int) -> HttpResponse:
                 [(each.name, work_link(request, token)) for each, token in people.invite(project, names)],
             )
         if "reviewer" in request.POST:
-            user = people.add_reviewer(project, request.POST["reviewer"].strip())
+            user = team.add_reviewer(project, request.POST["reviewer"].strip())
             return _page(request, project, [(user.username, public_link(request, sign_in_path(user)))])
         if "renew" in request.POST:
-            annotator = _chosen(quality.people(project), request.POST["renew"])
+            annotator = chosen(quality.people(project), request.POST["renew"])
             return _page(
                 request, project, [(annotator.name, work_link(request, people.renew_link(annotator)))]
             )
         if "dismiss" in request.POST:
-            people.remove_reviewer(_chosen(project.reviewers.all(), request.POST["dismiss"]))
+            team.remove_reviewer(chosen(project.reviewers.all(), request.POST["dismiss"]))
         for name, act in {**DECISIONS, "revoke": people.revoke}.items():
             if name in request.POST:
-                act(_chosen(quality.people(project), request.POST[name]))
+                act(chosen(quality.people(project), request.POST[name]))
     if request.method == "POST" and not form.is_bound:
         return redirect("annotators", project.pk)
     return _page(request, project, [], form)
@@ -67,7 +65,3 @@ def _page(
         "reviewers": project.reviewers.select_related("user"),
     }
     return render(request, "projects/annotators.html", context)
-
-
-def _chosen(candidates: Any, pk: str) -> Any:
-    return get_object_or_404(candidates, pk=pk if pk.isdecimal() else None)

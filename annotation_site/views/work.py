@@ -12,8 +12,10 @@ from django.views.decorators.cache import never_cache
 
 from annotation_site.actions.hiring import join_shared
 from annotation_site.actions.merging import merge
+from annotation_site.guessing import too_many_wrong_links
 from annotation_site.models import Annotator, Assignment, Link
 from annotation_site.queries.access import annotator_with, batch_with
+from annotation_site.views.errors import too_many_tries
 from pssa_core.labels import LabelSet
 
 KEYS = "1234567890QWT"
@@ -25,7 +27,7 @@ _REMEMBERED = timedelta(days=180)
 def work(request: HttpRequest, token: str) -> HttpResponse:
     annotator = annotator_with(token)
     if annotator is None:
-        return render(request, "work/invalid.html", status=404)
+        return _wrong_link(request)
     project, link = (
         annotator.project,
         Link.objects.filter(pk=annotator.link_id or 0).select_related("batch").first(),
@@ -66,7 +68,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     """Prolific's shared link."""
     batch = batch_with(token)
     if batch is None:
-        return render(request, "work/invalid.html", status=404)
+        return _wrong_link(request)
     try:
         return redirect("work", join_shared(batch, request.GET.get("PROLIFIC_PID", "").strip()))
     except ValidationError as error:
@@ -79,6 +81,12 @@ def keyed_choices(label_set: LabelSet) -> list[tuple[str, list[str]]]:
     if len(pair := label_set.combinable) == 2:
         buttons.insert(label_set.names.index(pair[1]) + 1, pair)
     return list(zip(KEYS, buttons, strict=False))
+
+
+def _wrong_link(request: HttpRequest) -> HttpResponse:
+    if too_many_wrong_links(request):
+        return too_many_tries(request)
+    return render(request, "work/invalid.html", status=404)
 
 
 def _remembered(request: HttpRequest, cookie: str, annotator: Annotator) -> Annotator | None:

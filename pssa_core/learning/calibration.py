@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
-from sklearn.linear_model import LogisticRegression
 
 FOLDS = 5
 Floats = NDArray[np.float64]
@@ -44,6 +43,10 @@ def calibrate(
     elsewhere. Without the rest of the pool, the labelled posts stand for it by their weights. Among the
     thresholds that are about the best, `caution` runs from the lowest (0) to the highest (1).
     """
+    from sklearn.linear_model import (
+        LogisticRegression,  # It is slow to import, and scoring has no need of it.
+    )
+
     # Full weights let a few random picks decide the curve, and none leave it as rich as the sample.
     damped = np.sqrt(weights)
     curve = LogisticRegression(C=100).fit(held_out[:, None], classes, sample_weight=damped / damped.mean())

@@ -12,7 +12,6 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.linear_model import LogisticRegression
 from threadpoolctl import ThreadpoolController
 
 from pssa_core.corpus import Corpus
@@ -139,6 +138,10 @@ class Trainer:
         return margins
 
     def _fit(self, rows: NDArray[np.intp], classes: NDArray[np.bool_]) -> tuple[NDArray[np.float64], float]:
+        from sklearn.linear_model import (
+            LogisticRegression,  # It is slow to import, and scoring has no need of it.
+        )
+
         members = np.zeros((2, self._counts.shape[0]))
         members[classes.astype(int), rows] = 1
         negative, positive = members @ self._counts

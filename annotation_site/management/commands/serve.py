@@ -1,14 +1,16 @@
 import threading
 import webbrowser
 from argparse import ArgumentParser
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import BaseCommand
+from filelock import Timeout
 
 from annotation_site.actions.people import ensure_manager
+from annotation_site.environment import require_production_settings
 from annotation_site.links import sign_in_path
 from annotation_site.server import database, web
 from annotation_site.server.background import background_processes
@@ -28,6 +30,7 @@ class Command(BaseCommand):
         parser.add_argument("--no-workers", action="store_true", help="workers and beat are run separately")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        require_production_settings()
         server = web.WebServer(options["host"], options["port"])
         address = server.address
         database.migrate()
@@ -46,5 +49,8 @@ class Command(BaseCommand):
         self.stdout.flush()
         if options["open"]:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        lock = database.site_lock()
+        with suppress(Timeout):  # Another web server of this site has it.
+            lock.acquire()
         with nullcontext() if options["no_workers"] else background_processes():
             server.run()

@@ -7,7 +7,8 @@ const upload = document.getElementById("upload");
 if (upload) sendWithProgress(upload, refresh);
 
 // Without this, reloading the page that shows new links would invite the same people again.
-if (document.getElementById("links")) history.replaceState(null, "", document.querySelector(".subtabs [aria-current]").href);
+const links = document.getElementById("links");
+if (links) history.replaceState(null, "", links.dataset.page ?? document.querySelector(".subtabs [aria-current]").href);
 
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;

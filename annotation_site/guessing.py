@@ -1,0 +1,55 @@
+"""Limits on wrong guesses. Right ones are never counted, since a whole crowd can share one address."""
+
+import logging
+from itertools import starmap
+
+from django.http import HttpRequest
+from limits import RateLimitItem, parse
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
+
+from annotation_site.models import Token
+
+logger = logging.getLogger(__name__)
+
+_LINKS_FROM_AN_ADDRESS = parse("30 per minute")
+_PASSWORDS_OF_A_NAME_FROM_AN_ADDRESS = parse("5 per 15 minutes")
+_PASSWORDS_OF_A_NAME = parse("50 per 15 minutes")
+_PASSWORDS_FROM_AN_ADDRESS = parse("100 per 15 minutes")
+
+counts = MemoryStorage()  # in this process, so that signing in does not depend on Redis
+_limiter = FixedWindowRateLimiter(counts)
+
+
+def too_many_wrong_links(request: HttpRequest) -> bool:
+    """Counts this one."""
+    return not _limiter.hit(_LINKS_FROM_AN_ADDRESS, _address(request))
+
+
+def may_try_password(request: HttpRequest, name: str) -> bool:
+    """The narrowest limit counts the try at once, so that tries sent together cannot slip past it."""
+    own, *shared = _password_limits(request, name)
+    return all(starmap(_limiter.test, shared)) and _limiter.hit(*own)
+
+
+def record_password(request: HttpRequest, name: str, *, right: bool) -> None:
+    own, *shared = _password_limits(request, name)
+    if right:
+        _limiter.clear(*own)
+        return
+    logger.warning("A sign-in from %s failed", _address(request))
+    for limit in shared:
+        _limiter.hit(*limit)
+
+
+def _password_limits(request: HttpRequest, name: str) -> list[tuple[RateLimitItem, str]]:
+    who, where = Token.digest_of(ascii(name)), _address(request)
+    return [
+        (_PASSWORDS_OF_A_NAME_FROM_AN_ADDRESS, f"{who} {where}"),
+        (_PASSWORDS_OF_A_NAME, who),
+        (_PASSWORDS_FROM_AN_ADDRESS, where),
+    ]
+
+
+def _address(request: HttpRequest) -> str:
+    return str(request.META.get("REMOTE_ADDR"))

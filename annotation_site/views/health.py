@@ -1,0 +1,12 @@
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, JsonResponse
+from django.views.decorators.cache import never_cache
+
+from annotation_site.queries.health import parts_that_work
+
+
+@login_not_required
+@never_cache
+def health(request: HttpRequest) -> JsonResponse:
+    parts = parts_that_work()
+    return JsonResponse(parts, status=200 if all(parts.values()) else 503)
