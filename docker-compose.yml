@@ -1,14 +1,17 @@
-# Put POSTGRES_PASSWORD in a file named .env first; see docs/deployment.md.
+# It needs a file named .env; see docs/hosting.md.
 x-pssa: &pssa
   build:
     context: .
     args:
       BERT: ${PSSA_BERT:-}
   restart: unless-stopped
+  logging: &logging
+    driver: local # It drops old lines, so logs cannot fill the disk.
   environment:
     DATABASE_URL: postgres://pssa:${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}@postgres/pssa
     REDIS_URL: redis://redis:6379/0
-    PSSA_URL: ${PSSA_URL:-}
+    PSSA_URL: ${PSSA_URL:?set PSSA_URL in .env}
+    PSSA_SECRET_KEY: ${PSSA_SECRET_KEY:?set PSSA_SECRET_KEY in .env}
     PSSA_ENCODER: ${PSSA_ENCODER:-}
     HF_HOME: /data/cache/hub
   volumes:
@@ -58,8 +61,26 @@ services:
     <<: *background
     command: celery -A annotation_site beat
 
+  # With COMPOSE_PROFILES=https. It gets and renews the certificate by itself.
+  https:
+    image: caddy:2
+    profiles: [https]
+    restart: unless-stopped
+    logging: *logging
+    environment:
+      PSSA_URL: ${PSSA_URL}
+    ports:
+      - 80:80
+      - 443:443
+    volumes:
+      - ./Caddyfile:/etc/caddy/Caddyfile:ro
+      - certificates:/data
+
   postgres:
     image: postgres:17
+    # Failed statements would put posts in its log.
+    command: postgres -c log_min_error_statement=panic -c log_error_verbosity=terse
+    logging: *logging
     restart: unless-stopped
     environment:
       POSTGRES_USER: pssa
@@ -73,8 +94,10 @@ services:
 
   redis:
     image: redis:7
+    logging: *logging
     restart: unless-stopped
 
 volumes:
+  certificates:
   data:
   postgres:

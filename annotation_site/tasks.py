@@ -1,11 +1,12 @@
 """Celery's entry points."""
 
 import threading
+from importlib import import_module
 
-from celery.signals import worker_ready
+from celery.signals import worker_init, worker_ready
 
 from annotation_site.actions import jobs, pulses, running, sharing
-from annotation_site.celery import app
+from annotation_site.celery import LOOP_QUEUE, app
 from annotation_site.environment import require_production_settings
 from annotation_site.queries.health import BEAT
 
@@ -14,6 +15,11 @@ def sweep() -> None:
     jobs.resend_silent()
     sharing.forget_abandoned()
     pulses.record([BEAT])
+
+
+def prepare_to_draw(**details: object) -> None:
+    if LOOP_QUEUE in app.amqp.queues.consume_from:
+        import_module("sklearn.linear_model")  # Otherwise annotators would wait for it between two blocks.
 
 
 def start_pulse(**details: object) -> None:
@@ -26,4 +32,5 @@ require_production_settings()
 app.task(running.run_job, name="pssa.run_job")
 app.task(sharing.help_with, name="pssa.help")
 app.task(sweep, name="pssa.sweep")
+worker_init.connect(prepare_to_draw)
 worker_ready.connect(start_pulse)

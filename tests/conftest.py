@@ -10,5 +10,5 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def postgres():
-    with postgres_server() as url:
-        yield url
+    with postgres_server() as server:
+        yield server.url

@@ -10,11 +10,13 @@ from annotation_site.actions.encoding import site_vectors
 from annotation_site.models import Job
 from annotation_site.queries.examples import examples
 from annotation_site.queries.plan import block_items, entries_of, latest_dictionary, sample_items
-from annotation_site.reports import experiment_report
-from pssa_core.experiments.study import Study
 
 
 def run_experiment(job: Job) -> None:
+    # They take a second and 100 MB to import, and most workers never need them.
+    from annotation_site.reports import experiment_report
+    from pssa_core.experiments.study import Study
+
     project = job.project
     known, sample = examples(block_items(project)), examples(sample_items(project))
     domains = dict(project.items.values_list("id", "domain"))

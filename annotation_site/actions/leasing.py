@@ -34,7 +34,7 @@ class Lessor:
 
     def __init__(self, project: Project, annotators: list[Annotator], now: datetime) -> None:
         self._project, self._annotators, self._since = project, annotators, now - queue.WORKING_WITHIN
-        self._fair_share = cache(partial(_fair_share, project, self._since))
+        self._fair_share = cache(partial(_fair_share, project, now))
 
     def lease(self, annotator: Annotator, want: int) -> list[Lease]:
         """Up to `want` items that the annotator now holds, earlier leases first."""
@@ -106,17 +106,11 @@ def abandon_if_nobody_is_left(project: Project, now: datetime) -> bool:
     return bool(ids)
 
 
-def _fair_share(project: Project, since: datetime, want: int) -> int:
+def _fair_share(project: Project, now: datetime, want: int) -> int:
     """Prefetching shrinks near the end of a block, so that one person does not hold the last items."""
     if want == 1:
         return 1
-    [(working,)] = sql.often(
-        """SELECT COUNT(*) FROM annotation_site_annotator
-        WHERE project_id = %s AND NOT (revoked OR spent OR rehearsal)
-        AND suspension = '' AND seen_at >= %s""",
-        project.pk,
-        sql.stored(since),
-    )
+    working = queue.number_working(project, now)
     [(missing,)] = sql.often(
         """SELECT COALESCE(SUM(missing), 0) FROM (
             SELECT missing FROM annotation_site_item

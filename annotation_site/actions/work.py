@@ -21,6 +21,8 @@ from annotation_site.models import Annotator, Link, Project, sql
 from annotation_site.queries import queue
 from annotation_site.queries.plan import open_block
 
+_IDLE_CALLS_A_SECOND = 70  # More would slow the very draw that they are waiting for.
+_LONGEST_PAUSE = 15
 _STANDING = ("answer_count", "qualified", "suspension", "suspicion", "haste", "spent")
 
 
@@ -32,6 +34,7 @@ class Work:
     reason: str | None = None  # to wait: draft, paused, drawing, others; to be finished: suspended, quota
     practice: str | None = None  # how a round of it has just ended: passed or again
     link: Link | None = None
+    pause: int = 0  # seconds to let pass before asking again, where many are waiting
 
 
 @dataclass
@@ -65,8 +68,9 @@ def work_together(visits: list[Visit]) -> None:
         if idle:
             finished = project.state == Project.State.FINISHED
             standstill = ("finished", None) if finished else ("wait", _reason_to_wait(project))
+            pause = min(_LONGEST_PAUSE, queue.number_working(project, now) // _IDLE_CALLS_A_SECOND)
             for result in idle:
-                result.state, result.reason = standstill
+                (result.state, result.reason), result.pause = standstill, pause
         for visit, result in served:
             _see_off(project, visit, result, now)
     for visit, result in served:

@@ -20,7 +20,12 @@ _ERROR = {"error": str, "fields": dict[str, list[str]]}
 
 @cache
 def openapi_schema() -> dict[str, Any]:
-    options = {"TITLE": "PSSA", "VERSION": version("pssa"), "COMPONENT_SPLIT_REQUEST": True}
+    options = {
+        "TITLE": "PSSA",
+        "OAS_VERSION": "3.1.0",
+        "VERSION": version("pssa"),
+        "COMPONENT_SPLIT_REQUEST": True,
+    }
     with patched_settings(options | {"POSTPROCESSING_HOOKS": [], "SCHEMA_PATH_PREFIX": "/api/"}):
         return dict(_Generator().get_schema(public=True))
 
@@ -65,21 +70,20 @@ class _Operation(AutoSchema):
 
     def get_response_serializers(self) -> Any:
         call = self._call
+        answer = call.answer[0] if self._is_list_view() else call.answer  # The library makes it an array.
         media_type = "*/*" if call.answer is IO else "application/json"
         error = {**_shaped(_ERROR), "required": list(_ERROR)}
-        return {(call.status, media_type): call.answer and _shaped(call.answer), "default": error}
+        return {(call.status, media_type): answer and _shaped(answer), "default": error}
 
     def _is_list_view(self, serializer: Any = None) -> bool:
-        return False
+        return isinstance(self._call.answer, list)
 
 
 def _shaped(shape: Any) -> Any:
     if isinstance(shape, dict):
         return {"type": "object", "properties": {name: _shaped(inner) for name, inner in shape.items()}}
     if isinstance(shape, list):
-        return (
-            shape[0](many=True) if is_serializer(shape[0]) else {"type": "array", "items": _shaped(shape[0])}
-        )
+        return {"type": "array", "items": _shaped(shape[0])}
     if shape is IO:
         return {"type": "string", "format": "binary"}
     return shape if is_serializer(shape) else resolve_type_hint(shape)

@@ -26,6 +26,8 @@ class BatchSerializer(serializers.ModelSerializer[Batch]):
 
 
 class LinkSerializer(serializers.ModelSerializer[Link]):
+    claim = serializers.DictField(allow_null=True)
+
     class Meta:
         model = Link
         exclude = ["code"]

@@ -50,12 +50,13 @@ class ProjectSerializer(serializers.ModelSerializer[Project]):
     domain_keywords = DomainSerializer(many=True, required=False)
     seed_words = serializers.ListField(child=serializers.CharField(), required=False)
     plan = serializers.CharField(read_only=True)
+    end_reason = serializers.CharField(read_only=True)
     stages = StageSerializer(many=True, read_only=True)
 
     class Meta:
         model = Project
         exclude = ["managers", "is_demo", "disguise_key"]
-        read_only_fields = ["state", "end_reason", "block_sizes", "cues"]
+        read_only_fields = ["state", "block_sizes", "cues"]
         extra_kwargs = {"seed": {"required": False}}
 
 
@@ -83,6 +84,8 @@ class FileSerializer(serializers.Serializer[Any]):
 
 
 class JobSerializer(serializers.ModelSerializer[Job]):
+    result = serializers.DictField(allow_null=True)
+
     class Meta:
         model = Job
         fields = ["id", "kind", "state", "progress", "seconds_left", "result", "error"]

@@ -58,6 +58,7 @@ def work(request: Request, project_id: int) -> Response:
     extras = {
         "feedback": [each._replace(item=numbers[each.item])._asdict() for each in result.saved.feedback],
         "practice": result.practice,
+        "pause": result.pause,
         "suspension": annotator.suspension,
         "link": result.link and _link(result.link),
     }

@@ -38,7 +38,7 @@ def own_tokens(request: HttpRequest) -> QuerySet[Token]:
 def may_let_in(by: User, manager: User) -> bool:
     """Whoever sees a sign-in link can use it, so it must open nothing that they could not."""
     made_it = Sponsorship.objects.filter(account=manager, sponsor=by).exists()
-    return made_it and not manager.projects.exclude(managers=by).exists()
+    return made_it and not manager.projects.exclude(pk__in=by.projects.all()).exists()
 
 
 def reviewed_project(request: HttpRequest, project_id: int) -> Project:

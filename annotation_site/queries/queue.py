@@ -20,6 +20,16 @@ def working(project: Project, now: datetime) -> QuerySet[Annotator]:
     return invited(project).filter(seen_at__gte=now - WORKING_WITHIN)
 
 
+def number_working(project: Project, now: datetime) -> int:
+    [(number,)] = sql.often(
+        """SELECT COUNT(*) FROM annotation_site_annotator
+        WHERE project_id = %s AND NOT (revoked OR spent OR rehearsal) AND suspension = '' AND seen_at >= %s""",
+        project.pk,
+        sql.stored(now - WORKING_WITHIN),
+    )
+    return int(number)
+
+
 def around(project: Project, now: datetime) -> list[int]:
     recent = Q(seen_at__gte=now - AROUND_WITHIN) | Q(invited_at__gte=now - AROUND_WITHIN)
     return list(invited(project).filter(recent).values_list("id", flat=True))

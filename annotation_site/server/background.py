@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from multiprocessing.process import BaseProcess
 
 from celery.exceptions import SecurityWarning
+from celery.signals import worker_ready
 
 from annotation_site.celery import BERT_QUEUE, BULK_QUEUE, LOOP_QUEUE, MODEL_QUEUE, app
 from pssa_core import bert
@@ -72,10 +73,9 @@ def _run(*arguments: str) -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     # Its advice to root, the --uid option, is not one that `serve` has.
     warnings.simplefilter("ignore", SecurityWarning)
-    if {f"--queues={queue}" for queue in (BERT_QUEUE, BULK_QUEUE, MODEL_QUEUE)} & {*arguments} and hasattr(
-        os, "nice"
-    ):
-        os.nice(10)  # Annotators come first.
+    if hasattr(os, "nice") and f"--queues={LOOP_QUEUE}" not in arguments:
+        lower = 10 if f"--queues={BERT_QUEUE}" in arguments else 5  # Annotators come first.
+        worker_ready.connect(lambda **details: os.nice(lower), weak=False)
     app.start(["--quiet", *arguments])
 
 

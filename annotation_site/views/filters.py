@@ -83,10 +83,5 @@ def markdown(text: str) -> str:
 
 
 @register.filter
-def listed(value: object) -> object:
-    return " + ".join(value) if isinstance(value, list) else value
-
-
-@register.filter
 def lookup(mapping: dict[str, object], key: str) -> object:
     return mapping.get(key)

@@ -4,7 +4,6 @@ N-grams are hashed with array arithmetic, many times faster than a vectoriser th
 Stored models depend on these hashes and widths, so a change needs a new model format.
 """
 
-import json
 import zlib
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -43,20 +42,13 @@ class Cues:
 
     def hits(self, corpus: Corpus) -> NDArray[np.bool_]:
         """A column for the dictionary, one for each group of patterns, and one for each pattern."""
-        return corpus.note(self._name, self._match)
-
-    @cached_property
-    def _name(self) -> str:
-        return f"cues-{zlib.crc32(json.dumps([self.dictionary, self.patterns]).encode())}"
+        dictionary, groups = self._filters
+        each = [group.each(corpus) for group in groups]
+        return np.column_stack([dictionary.scores(corpus) > 0, *(hits.any(axis=1) for hits in each), *each])
 
     @cached_property
     def _filters(self) -> tuple[DictionaryFilter, list[PatternFilter]]:
         return DictionaryFilter(self.dictionary), list(map(PatternFilter, self.patterns))
-
-    def _match(self, corpus: Corpus) -> NDArray[np.bool_]:
-        dictionary, groups = self._filters
-        each = [group.each(corpus) for group in groups]
-        return np.column_stack([dictionary.scores(corpus) > 0, *(hits.any(axis=1) for hits in each), *each])
 
 
 @cache

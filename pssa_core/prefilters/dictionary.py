@@ -10,7 +10,7 @@ from pssa_core.morphology import Analyzer
 from pssa_core.plan import Matching
 from pssa_core.prefilters import Match
 from pssa_core.search import Search
-from pssa_core.text import normalize
+from pssa_core.text import digest_of, normalize
 
 
 class DictionaryFilter:
@@ -35,10 +35,13 @@ class DictionaryFilter:
             self.entries = [entry for entry in self.entries if self._has_any(entry, parts_of_speech)]
         forms = {form: entry for entry in self.entries for form in self._forms(entry)}
         self._search, self._entry_of_form = Search(list(forms)), list(forms.values())
+        self._name = f"dictionary{digest_of(ascii([str(matching), *forms]))}"
 
     def scores(self, texts: Sequence[str]) -> NDArray[np.float64]:
-        found = map(self._search.find, self._searchable(texts))
-        return np.fromiter(map(bool, found), np.float64, len(texts))
+        return Corpus.of(texts, self._analyzer).note(self._name, self._hits).astype(np.float64)
+
+    def _hits(self, corpus: Corpus) -> NDArray[np.bool_]:
+        return np.fromiter(map(bool, map(self._search.find, self._searchable(corpus))), bool, len(corpus))
 
     def matches(self, texts: Sequence[str]) -> list[Match]:
         corpus, found = Corpus.of(texts, self._analyzer), []

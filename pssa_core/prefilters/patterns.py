@@ -10,6 +10,7 @@ from pssa_core.corpus import Corpus
 from pssa_core.morphology import Analyzer
 from pssa_core.patterns import Pattern, Spans, WordIndex
 from pssa_core.prefilters import Match
+from pssa_core.text import digest_of
 
 BUILTIN_PATTERNS = ("requests", "reasons", "future")
 
@@ -23,13 +24,16 @@ class PatternFilter:
     def __init__(self, patterns: Iterable[str], analyzer: Analyzer | None = None) -> None:
         self._patterns = list(map(Pattern, patterns))
         self._analyzer = analyzer
+        self._name = f"patterns{digest_of(ascii([each.source for each in self._patterns]))}"
 
     def scores(self, texts: Sequence[str]) -> NDArray[np.float64]:
         return np.asarray(self.each(texts).any(axis=1), np.float64)
 
     def each(self, texts: Sequence[str]) -> NDArray[np.bool_]:
         """A row for each text, and a column for each pattern."""
-        corpus = Corpus.of(texts, self._analyzer)
+        return Corpus.of(texts, self._analyzer).note(self._name, self._each)
+
+    def _each(self, corpus: Corpus) -> NDArray[np.bool_]:
         found = np.zeros((len(corpus), len(self._patterns)), bool)
         for column, spans in enumerate(self._find(corpus)):
             found[corpus.words.text_at(spans.starts), column] = True

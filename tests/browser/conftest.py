@@ -33,12 +33,13 @@ def manager(site):
 
 @pytest.fixture
 def visit(chromium):
-    """Opens an address on a new device. A script error on any page fails the test."""
+    """Opens an address on a new device. A script error or a blocked resource fails the test."""
     errors = []
 
     def visit(url, phone=False):
         page = chromium.new_context(**(PHONE if phone else {})).new_page()
         page.on("pageerror", lambda error: errors.append(error))
+        page.on("console", lambda message: "Content Security" in message.text and errors.append(message.text))
         page.goto(url)
         return page
 

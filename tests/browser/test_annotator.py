@@ -1,5 +1,5 @@
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from tests.support.posts import BOTH, FEELING, OTHER, REQUEST, jsonl
 from tests.support.services import wait_for
@@ -112,3 +112,46 @@ def test_several_of_many_labels_can_be_chosen(begin):
     for key in "2m314m":
         page.keyboard.press(key)
     assert saved(project, page) == [["値"], ["味", "段"]]
+
+
+def test_answers_given_offline_outlast_a_reload_that_fails(begin):
+    project, page = begin()
+    link = page.url
+    page.context.set_offline(True)
+    for key in "12":
+        page.keyboard.press(key)
+    with pytest.raises(Error):
+        page.reload()
+    page.context.set_offline(False)
+    (page := page.context.new_page()).goto(link)
+    expect(page.locator("#answered")).to_have_text("2")
+    assert saved(project, page) == [FEELING, REQUEST]
+
+
+def test_two_tabs_lose_nothing_and_the_later_answer_wins(begin):
+    project, page = begin()
+    (other := page.context.new_page()).goto(page.url)
+    expect(other.locator("#post")).to_have_text(page.text_content("#post"))
+    page.context.set_offline(True)
+    for tab, keys in ((page, "111"), (other, "2")):
+        for key in keys:
+            tab.keyboard.press(key)
+    page.context.set_offline(False)
+    saved(project, other)
+    assert saved(project, page) == [REQUEST, FEELING, FEELING]
+
+
+def test_answers_unsent_when_a_link_stops_working_are_sent_with_the_new_link(begin, signed_in, site):
+    project, page = begin()
+    page.context.set_offline(True)
+    for key in "12":
+        page.keyboard.press(key)
+    signed_in.goto(f"{site.url}{project.path}/annotators/")
+    signed_in.on("dialog", lambda dialog: dialog.accept())
+    signed_in.locator("[name=renew]").click()
+    link = signed_in.input_value("#link-1")
+    page.context.set_offline(False)
+    expect(page.locator("#screen > [data-when=revoked]")).to_be_visible()
+    page.goto(link)
+    expect(page.locator("#answered")).to_have_text("2")
+    assert saved(project, page) == [FEELING, REQUEST]

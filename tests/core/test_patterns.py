@@ -73,3 +73,9 @@ def test_the_preview_highlights_matches_and_tells_useful_entries_from_noise():
         ("てほしい", 6, 6),
         ("楽", 0, 5),
     ]
+
+
+def test_a_pattern_is_no_regular_expression_and_never_backtracks():
+    texts = ["a" * 9999 + "!", "猫と犬、" * 2500]
+    patterns = ["(a+)+$", "〜".join(["[名詞]"] * 38 + ["鳥"]), "〜".join(["[名詞]"] * 38 + ["犬"])]
+    assert PatternFilter(patterns).each(texts).tolist() == [[False, False, False], [False, False, True]]

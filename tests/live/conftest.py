@@ -1,4 +1,8 @@
+import shlex
+from pathlib import Path
+
 import pytest
+import yaml
 
 from tests.support.services import new_database, redis_server
 from tests.support.site import Site
@@ -11,14 +15,19 @@ def embedded(tmp_path):
 
 
 @pytest.fixture
-def production(tmp_path, postgres):
-    """The processes of docker-compose.yml."""
+def compose():
+    return yaml.safe_load(Path(__file__).parents[2].joinpath("docker-compose.yml").read_text())["services"]
+
+
+@pytest.fixture
+def production(tmp_path, postgres, compose):
+    """The commands of docker-compose.yml. Only the web server's address differs."""
     with (
         redis_server() as redis,
-        Site(tmp_path, DATABASE_URL=new_database(postgres), REDIS_URL=redis) as site,
+        Site(tmp_path, DATABASE_URL=new_database(postgres), REDIS_URL=redis.url) as site,
     ):
-        site.serve("--no-workers")
-        for queue in ("loop", "bulk", "models"):
-            site.spawn("celery", "-A", "annotation_site", "worker", "--queues", queue, "--concurrency", "2")
-        site.spawn("celery", "-A", "annotation_site", "beat")
+        web, *workers = (shlex.split(each["command"]) for each in compose.values() if "build" in each)
+        site.serve(*web[2:], "--host", "127.0.0.1")
+        for command in workers:
+            site.spawn(*command[command.index("celery") :])
         yield site

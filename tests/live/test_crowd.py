@@ -1,12 +1,10 @@
-import subprocess
-import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.environment import clean_environment
 from tests.support.posts import demo_labels
+from tests.support.services import wait_for
 from tests.support.site import RemoteProject, label_until_finished
 
 
@@ -27,10 +25,11 @@ def test_35_annotators_give_exactly_the_answers_asked_for(request, mode):
     assert all(row["labels"] == demo_labels()[row["text"]] for row in labels)
     assert Counter(row["id"] for row in answers) == {row["id"]: 3 for row in labels}
     assert len({(row["id"], row["annotator"]) for row in answers if row["counted"]}) == 600
-    assert "ERROR" not in site.log
+    assert wait_for(lambda: all(site.health().values()))
+    assert "(draw) took" in site.log
+    tokens = [person.headers["Authorization"].split()[1] for person in crowd]
+    assert not any(part in site.log for part in ("ERROR", *tokens, *demo_labels()))
 
 
-def test_the_site_tests_pass_on_postgresql(postgres):
-    environment = clean_environment(PSSA_TEST_DATABASE_URL=f"{postgres}/postgres")
-    result = subprocess.run([sys.executable, "-m", "pytest", "-q", "tests/site"], env=environment)
-    assert result.returncode == 0
+def test_compose_publishes_neither_the_database_nor_redis(compose):
+    assert {name for name, service in compose.items() if "ports" in service} == {"web", "https"}

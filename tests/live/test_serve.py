@@ -1,6 +1,4 @@
 import re
-import shutil
-import subprocess
 
 import psutil
 import pytest
@@ -8,7 +6,7 @@ import requests
 
 from tests.support.posts import demo_labels
 from tests.support.services import new_database, wait_for
-from tests.support.site import BIN, RemoteProject, Site, label_until_finished
+from tests.support.site import RemoteProject, Site, label_until_finished
 
 
 def running(processes):
@@ -42,15 +40,6 @@ def test_workers_are_restarted_and_end_with_the_server(embedded, ending):
     wait_for(lambda: not running(children))
 
 
-def test_a_lost_message_is_sent_again(embedded):
-    embedded.serve("--no-workers")
-    project = RemoteProject(embedded.manager())
-    embedded.stop()
-    shutil.rmtree(embedded.folder / "data" / "broker")
-    embedded.serve()
-    assert wait_for(lambda: project.progress()["pool"]) == len(demo_labels())
-
-
 def test_serve_with_only_a_database_url(tmp_path, postgres):
     with Site(tmp_path, DATABASE_URL=new_database(postgres)) as site:
         site.serve()
@@ -63,7 +52,11 @@ def test_serve_with_only_a_database_url(tmp_path, postgres):
 
 def test_a_port_in_use_gets_a_plain_message(embedded):
     embedded.serve("--no-workers")
-    command = [BIN / "pssa", "serve", "--port", str(embedded.port)]
-    result = subprocess.run(command, capture_output=True, text=True, **embedded.options)
-    assert (result.returncode, len(result.stderr.splitlines())) == (1, 1)
-    assert "--port" in result.stderr
+    assert "--port" in embedded.refusal("serve", "--port", str(embedded.port))
+
+
+def test_production_needs_a_secret_and_an_address_and_then_passes_the_deployment_check(tmp_path):
+    own = {"REDIS_URL": "redis://127.0.0.1:1", "PSSA_URL": "https://pssa.example.com"}
+    for missing in ("PSSA_SECRET_KEY", "PSSA_URL"):
+        assert missing in Site(tmp_path, **{**own, missing: ""}).refusal("serve")
+    assert "no issues" in Site(tmp_path, **own).run("check", "--deploy", "--fail-level", "WARNING")

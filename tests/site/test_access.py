@@ -1,60 +1,154 @@
+"""Every route against every role."""
+
+from collections import Counter
+
 import pytest
 from django.contrib.auth.models import User
+from django.db import transaction
 from django.test import Client
-from django.urls import reverse
+from django.urls import get_resolver, reverse
 
-from annotation_site import urls
-from annotation_site.api import urls as api_urls
+from annotation_site import guessing
+from annotation_site.actions.people import ensure_manager
 from annotation_site.links import sign_in_path
-from annotation_site.models import Check, Item, Job, Link, Stage, Token, TrainedModel, Upload
-from tests.support.api import ApiProject
+from annotation_site.models import Batch, Project, Reviewer, Token
+from tests.support.api import ApiProject, demo_project, token_client
 
-METHODS = ["GET", "POST", "PATCH", "DELETE"]
+ROLES = {"anonymous", "annotator", "reviewer", "manager", "outsider"}
+ACCOUNTS = {"reviewer", "manager", "outsider"}
+LET_IN = {
+    # The first three have their credential in the address.
+    "work join sign-in-link login language health api:schema": ROLES,
+    "logout projects new-project password tokens api:projects api:tokens": ACCOUNTS,
+    "api:work": {"annotator"},
+    "review api:review api:ruling": {"manager", "reviewer"},
+    """dashboard start pilot pause resume stop retry posts check-file pool edit-dictionary remove-upload
+    annotators label-myself hiring issue revoke-batch rehearse payment quality retire promote log exports
+    settings managers delete plan prepare preview new-stage stage dictionary models model apply experiment
+    remove-job opinions
+    api:project api:start api:pilot api:pause api:resume api:stop api:retry api:stages api:stage api:imports
+    api:upload api:staged api:posts api:removals api:dictionaries api:export api:annotators api:annotator
+    api:suspend api:reinstate api:discard api:restore api:agreement api:checks api:check api:promote
+    api:reviewers api:reviewer api:managers api:manager api:let-in api:log api:batches api:batch api:links
+    api:link api:rehearsal api:costs api:payments api:progress api:preview api:models api:model api:apply
+    api:score api:label-file api:opinions api:experiments api:job api:job-file api:token""": {"manager"},
+}
 
 
-def addresses(patterns, namespace, project):
-    """Every route under a project, with ids that exist."""
+def routes(resolver, namespace="", parameters=()):
+    for each in resolver.url_patterns:
+        own = (*parameters, *each.pattern.converters)
+        if hasattr(each, "url_patterns"):
+            yield from routes(each, f"{each.namespace}:" if each.namespace else namespace, own)
+        else:
+            yield namespace + each.name, own
+
+
+@pytest.fixture
+def cast():
+    """A client for each role, and a value for each parameter of a route."""
+    project = demo_project(budget=40, quality_checks=False)
+    project.finished(project.post("models"))
+    row, person = Project.objects.get(), project.people(1)[0]
+    project.post("reviewers", name="reviewer")
+    project.hire(1)
+    outsider = ApiProject("outsider")
+    clients = {"anonymous": Client, "annotator": lambda: token_client(person.details["token"])}
+    for role, user in {
+        "reviewer": ensure_manager("reviewer"),
+        "manager": project.owner,
+        "outsider": outsider.owner,
+    }.items():
+        clients[role] = lambda user=user: (client := Client()).force_login(user) or client
+    model, batch = row.trained_models.get(), Batch.objects.get()
+    Batch.objects.update(shared_digest=Token.digest_of(person.details["token"]))
     values = {
-        "stage_id": Stage.objects.filter(project=project.id).last().pk,
-        "item_id": Item.objects.first().pk,
-        "upload_id": Upload.objects.get().pk,
-        "annotator_id": project.people(1)[0].details["id"],
-        "job_id": Job.objects.first().pk,
-        "model_id": TrainedModel.objects.create(project_id=project.id, job=Job.objects.first()).pk,
-        "check_id": Check.objects.filter(project=project.id).first().pk,
-        "batch_id": project.post("batches", size=1).json()["id"],
-        "link_id": Link.objects.get().pk,
-        "reviewer_id": project.post("reviewers", name="reviewer").json()["id"],
-        "table": "labels",
-        "extension": "csv",
+        **{"project_id": row.pk, "stage_id": row.stages.create(size=1, hit_weight=1, miss_weight=1).pk},
+        **{
+            "item_id": row.items.first().pk,
+            "upload_id": row.uploads.get().pk,
+            "check_id": row.checks.first().pk,
+        },
+        **{"annotator_id": person.details["id"], "reviewer_id": Reviewer.objects.get().pk},
+        **{
+            "model_id": model.pk,
+            "job_id": model.job_id,
+            "batch_id": batch.pk,
+            "link_id": batch.links.get().pk,
+        },
+        **{"manager_id": project.owner.pk, "token_id": Token.objects.get(manager=project.owner).pk},
+        **{"token": person.details["token"], "table": "labels", "extension": "csv"},
     }
-    for route in patterns:
-        arguments = {name: values[name] for name in route.pattern.converters}
-        yield reverse(namespace + route.name, kwargs={"project_id": project.id, **arguments})
+    return clients, values, outsider
 
 
-def statuses(client, paths):
-    return {client.generic(method, path).status_code for path in paths for method in METHODS} - {405}
+def gets_in(make_client, path):
+    """By any method. Whatever it does is undone."""
+    for method in ["GET", "POST", "PATCH", "DELETE"]:
+        guessing.counts.reset()
+        with transaction.atomic():
+            response = make_client().generic(method, path)
+            transaction.set_rollback(True)
+        asked_to_sign_in = response.get("Location", "").startswith("/login/?next=")
+        if response.status_code not in (401, 403, 404, 405) and not asked_to_sign_in:
+            return True
+    return False
 
 
-def test_the_api_refuses_all_but_the_projects_manager():
-    project, outsider = ApiProject().start(), ApiProject("outsider")
-    work, *paths = addresses(api_urls.project_patterns, "api:", project)
-    paths += [f"/api/jobs/{Job.objects.first().pk}/{ending}" for ending in ("", "file/")]
-    assert statuses(Client(), [work, *paths, "/api/projects/"]) == {401}
-    assert statuses(outsider.client, paths) == {404}
-    assert statuses(project.people(1)[0].client, [*paths, "/api/projects/"]) == {403}
-    assert statuses(outsider.people(1)[0].client, [work]) == {404}
-    assert statuses(project.client, [work]) == {403}
+def test_every_route_lets_in_the_roles_listed_for_it(cast):
+    clients, values, _ = cast
+    found = {}
+    for name, parameters in routes(get_resolver()):
+        path = reverse(name, kwargs={each: values[each] for each in parameters})
+        found[name] = {role for role in ROLES if gets_in(clients[role], path)}
+    assert found == {name: roles for names, roles in LET_IN.items() for name in names.split()}
+
+
+def test_nothing_can_be_reached_through_another_project(cast):
+    clients, values, outsider = cast
+    values["project_id"] = outsider.id
+    for name, parameters in routes(get_resolver()):
+        path = reverse(name, kwargs={each: values[each] for each in parameters})
+        if "project_id" in parameters and any(each.endswith("_id") for each in parameters[1:]):
+            assert not gets_in(clients["outsider"], path), name
+    assert not gets_in(clients["annotator"], f"{outsider.path}/work/")
     assert [row["id"] for row in outsider.client.get("/api/projects/").json()] == [outsider.id]
+    assert clients["reviewer"]().post("/api/projects/", {"name": "mine"}).status_code == 403
 
 
-def test_pages_refuse_all_but_the_projects_manager(client):
-    project = ApiProject().start()
-    paths = list(addresses(urls.project_patterns, "", project))
-    assert statuses(project.people(1)[0].client, [*paths, "/"]) == {302}
-    client.force_login(ApiProject("outsider").owner)
-    assert statuses(client, paths) == {404}
+def test_wrong_links_are_limited_and_right_ones_from_the_same_address_are_not(client):
+    [person] = ApiProject().people(1)
+    assert Counter(client.get(f"/work/{number}/").status_code for number in range(32)) == {404: 30, 429: 2}
+    assert [client.get(path).status_code for path in ("/join/a/", "/login/1/a/")] == [429, 429]
+    refusal = token_client("guess").post(person.path)
+    assert (refusal.status_code, set(refusal.json())) == (429, {"error", "fields"})
+    assert client.get("/work/a/", REMOTE_ADDR="192.0.2.1").status_code == 404
+    assert {client.get(person.details["link"]).status_code for _ in range(40)} == {200}
+    assert person.work()["state"] == "wait"
+
+
+def test_wrong_passwords_are_limited_without_locking_out_others(settings):
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+    for name in ("a", "b"):
+        User.objects.create_user(name, password="right")
+
+    def sign_in(name, password, address="192.0.2.1"):
+        return (
+            Client()
+            .post("/login/", {"username": name, "password": password}, REMOTE_ADDR=address)
+            .status_code
+        )
+
+    assert [sign_in(name, "wrong") for name in ("a", "ａ", " a", "a", "a", "a")] == [*[200] * 5, 429]
+    assert (sign_in("a", "right"), sign_in("a", "right", "192.0.2.2")) == (429, 302)
+    assert {sign_in("b", "right") for _ in range(8)} == {302}
+    assert [sign_in("b", "wrong", f"198.51.100.{number}") for number in range(51)][-2:] == [200, 429]
+
+
+def test_pages_allow_only_their_own_scripts(client):
+    policy = client.get("/login/")["Content-Security-Policy"]
+    assert "default-src 'self'" in policy
+    assert "unsafe" not in policy
 
 
 def test_a_stage_cannot_use_another_projects_dictionary():

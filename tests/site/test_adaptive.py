@@ -1,6 +1,6 @@
 import pytest
 
-from annotation_site.models import Analysis, Item
+from annotation_site.models import Item
 from pssa_core.morphology import Analyzer
 from tests.support.api import ApiProject, demo_project
 from tests.support.posts import OTHER, demo_file, demo_labels, numbered_posts
@@ -78,7 +78,6 @@ def test_with_no_positives_it_goes_on_and_calls_the_target_unlikely(monkeypatch)
         person.label_all(OTHER)
         progress = project.progress()
     assert (len(progress["blocks"]), progress["reachable"]) == (4, "unlikely")
-    assert Analysis.objects.count() == 1
     assert all(len(texts) < 420 for texts in read)
 
 

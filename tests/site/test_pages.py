@@ -23,6 +23,8 @@ TABS = [
     "approval/",
     "quality/",
     "log/",
+    "managers/",
+    "delete/",
     "posts/browse/",
     "posts/check/",
     "dictionary/edit/",
@@ -85,6 +87,15 @@ def test_the_dashboard_shows_the_ratio_the_decision_and_the_shortfall(client, pr
         "投稿全体に占める意見の割合ではありません",
     ):
         assert text in page
+
+
+def test_the_audit_log_is_in_words(client, project):
+    project.post("batches", size=2)
+    project.change(votes=3, recheck=True)
+    page = client.get(f"{project.page}log/").text
+    assert all(
+        part in page for part in ("サービス: クラウドワークス", "件数: 2", "1件あたりの回答人数: 3", "はい")
+    )
 
 
 def test_time_left_appears_once_there_is_a_pace(project):

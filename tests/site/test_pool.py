@@ -29,7 +29,7 @@ def everything_stored():
         for row in rows
         for cell in row
     )
-    return b"".join(cells)
+    return b"".join([*cells, *(path.read_bytes() for path in settings.CACHE_DIR.glob("analyses/*/*"))])
 
 
 @pytest.mark.parametrize("ids", [True, False])

@@ -23,6 +23,7 @@ export class WorkQueue {
   #touchedAt = Date.now();
   #changes = 0;
   #busy = false;
+  #leastPause = 0;
   #timer;
 
   constructor({ url, token, annotator }, onChange) {
@@ -115,6 +116,7 @@ export class WorkQueue {
     this.outbox.acknowledge(sent);
     this.rejected ||= reply.rejected.length > 0;
     this.status = reply.reason ?? reply.state;
+    this.#leastPause = 1000 * (reply.pause ?? 0);
     Object.assign(this, { link: reply.link, suspension: reply.suspension });
     if (sent.some(({ item }) => item === this.#awaited?.item)) {
       const feedback = reply.feedback?.find(({ item }) => item === this.#awaited.item);
@@ -138,7 +140,7 @@ export class WorkQueue {
   }
 
   #schedule() {
-    const pause = (!this.offline && PAUSES[this.status]) || PAUSES.usual;
+    const pause = Math.max(this.#leastPause, (!this.offline && PAUSES[this.status]) || PAUSES.usual);
     this.#timer = setTimeout(() => {
       const wanted = !document.hidden && (this.#inUse || !this.current);
       if (wanted || this.outbox.answers.length) this.sync();

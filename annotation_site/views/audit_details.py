@@ -1,0 +1,41 @@
+"""The details of an audit entry, in the reader's language."""
+
+from django import template
+from django.utils.translation import gettext_lazy as _
+
+from annotation_site.models import Annotator, Batch, Project
+
+register = template.Library()
+
+_NAMES = {
+    **{field.name: field.verbose_name for field in Project._meta.concrete_fields},
+    **dict.fromkeys(["added", "manager_added", "reviewer_added"], _("Added")),
+    **dict.fromkeys(["deleted", "retired", "manager_removed", "reviewer_removed"], _("Removed")),
+    **dict.fromkeys(["codes", "entries", "ids", "links", "pilot", "size"], _("Number")),
+    **dict.fromkeys(["file", "upload"], _("File")),
+    "annotator": _("Annotator"),
+    "example": _("Added to the examples"),
+    "into": _("Merged into"),
+    "labels": _("Labels"),
+    "name": _("Name"),
+    "names": _("With annotators' names"),
+    "platform": _("Platform"),
+    "post": _("Post"),
+    "reason": _("Reason"),
+    "sign_in_link": _("Link to reset the password"),
+    "stage": _("Stage"),
+}
+_VALUES = {"platform": dict(Batch.Platform.choices), "reason": dict(Annotator.Suspension.choices)}
+
+
+@register.filter
+def in_words(details: dict[str, object]) -> str:
+    return " · ".join(f"{_NAMES.get(name, name)}: {_worded(name, value)}" for name, value in details.items())
+
+
+def _worded(name: str, value: object) -> object:
+    if isinstance(value, bool):
+        return _("Yes") if value else _("No")
+    if isinstance(value, list):
+        return " + ".join(value)
+    return "–" if value is None else _VALUES.get(name, {}).get(str(value), value)
