@@ -23,7 +23,8 @@ def working(project: Project, now: datetime) -> QuerySet[Annotator]:
 def number_working(project: Project, now: datetime) -> int:
     [(number,)] = sql.often(
         """SELECT COUNT(*) FROM annotation_site_annotator
-        WHERE project_id = %s AND NOT (revoked OR spent OR rehearsal) AND suspension = '' AND seen_at >= %s""",
+        WHERE project_id = %s AND NOT (revoked OR spent OR rehearsal)
+        AND suspension = '' AND seen_at >= %s""",
         project.pk,
         sql.stored(now - WORKING_WITHIN),
     )

@@ -1,5 +1,7 @@
 """The details of an audit entry, in the reader's language."""
 
+from typing import Any
+
 from django import template
 from django.utils.translation import gettext_lazy as _
 
@@ -25,7 +27,10 @@ _NAMES = {
     "sign_in_link": _("Link to reset the password"),
     "stage": _("Stage"),
 }
-_VALUES = {"platform": dict(Batch.Platform.choices), "reason": dict(Annotator.Suspension.choices)}
+_VALUES: dict[str, dict[str, Any]] = {
+    "platform": dict(Batch.Platform.choices),
+    "reason": dict(Annotator.Suspension.choices),
+}
 
 
 @register.filter
