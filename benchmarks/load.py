@@ -14,7 +14,7 @@ from site_client import Client, next_items
 
 from pssa_core.readers import read_posts
 
-PAGE_PREFETCH = 20
+PAGE_PREFETCH, PAGE_REFILL_AT = 20, 12
 SECONDS_AN_ANSWER = 4
 
 
@@ -57,12 +57,12 @@ def at_a_human_pace(annotator: Client, seconds: float) -> list[float]:
     """With the calls that the labelling page makes."""
     durations: list[float] = []
     items: list[dict[str, Any]] = []
-    end, recount = time.perf_counter() + seconds, 0.0
+    end = time.perf_counter() + seconds
     time.sleep(random.uniform(0, SECONDS_AN_ANSWER))
     while (start := time.perf_counter()) < end:
-        body = {"answers": answers_to(items[:1]), "want": PAGE_PREFETCH, "progress": start > recount}
-        reply = annotator.post("work/", **body)
-        items, recount = reply["items"], start + max(5, reply["left"] / 50) if "left" in reply else recount
+        want = len(items) - 1 if len(items) - 1 > PAGE_REFILL_AT else PAGE_PREFETCH
+        body = {"answers": answers_to(items[:1]), "want": want, "progress": len(durations) % 2 == 0}
+        items = annotator.post("work/", **body)["items"]
         durations.append(time.perf_counter() - start)
         time.sleep(max(0, SECONDS_AN_ANSWER - durations[-1]))
     return durations

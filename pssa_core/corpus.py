@@ -1,15 +1,15 @@
 """Normalised texts, with what has been worked out about them, so that MeCab reads each text once."""
 
 import datetime
-import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import IO, Any, NamedTuple, overload
 
 import numpy as np
+import orjson
 from numpy.typing import NDArray
 
-from pssa_core.morphology import END, Analyzer, Morpheme, Words
+from pssa_core.morphology import Analyzer, Morpheme, Words
 
 # A pool is a list of corpora of at most this size, which bounds the memory that any step takes.
 CORPUS_SIZE = 10_000
@@ -74,9 +74,9 @@ class Corpus(Sequence[str]):
         return self._notes[name]
 
     def save(self, file: IO[bytes]) -> None:
-        strings = json.dumps([self.texts, self.words.vocabulary[1:]], ensure_ascii=False).encode()
         arrays: dict[str, Any] = {
-            "strings": np.frombuffer(strings, np.uint8),
+            "texts": np.frombuffer(orjson.dumps(self.texts), np.uint8),
+            "vocabulary": np.frombuffer(orjson.dumps(self.words.vocabulary[1:], tuple), np.uint8),
             "ids": self.words.ids,
             **self._notes,
         }
@@ -85,9 +85,8 @@ class Corpus(Sequence[str]):
     @classmethod
     def load(cls, file: IO[bytes]) -> "Corpus":
         arrays = dict(np.load(file))
-        texts, vocabulary = json.loads(arrays.pop("strings").tobytes())
-        corpus = cls(texts)
-        corpus.words = Words([END, *map(Morpheme._make, vocabulary)], arrays.pop("ids"))
+        corpus, vocabulary = cls(orjson.loads(arrays.pop("texts").data)), arrays.pop("vocabulary").data
+        corpus.words = Words(lambda: map(Morpheme._make, orjson.loads(vocabulary)), arrays.pop("ids"))
         corpus._notes = arrays
         return corpus
 

@@ -2,9 +2,9 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -32,8 +32,12 @@ END = Morpheme("", "", "文末-*", "*")
 class Words:
     """The morphemes of many texts in one array, so that rules run on all of them at once."""
 
-    vocabulary: list[Morpheme]  # the first is END
+    find_vocabulary: Callable[[], Iterable[Morpheme]]  # A function, since scoring a saved corpus needs none.
     ids: NDArray[np.int32]  # into the vocabulary; END follows each text
+
+    @cached_property
+    def vocabulary(self) -> list[Morpheme]:
+        return [END, *self.find_vocabulary()]
 
     @cached_property
     def bounds(self) -> NDArray[np.intp]:
@@ -78,7 +82,7 @@ class Analyzer:
         ids: list[int] = []
         for text in texts:
             ids += map(numbers.__getitem__, self._lines(text))
-        return Words([END, *map(_morpheme, list(numbers)[1:])], np.array(ids, np.int32))
+        return Words(partial(map, _morpheme, list(numbers)[1:]), np.array(ids, np.int32))
 
     def _lines(self, text: str) -> list[str]:
         """One for each morpheme, and then EOS."""

@@ -1,37 +1,46 @@
-"""MeCab's work on runs of posts, in files that can be deleted and are then made again."""
+"""What has been worked out about an upload's posts, in files that can be deleted and are then made again."""
 
 import shutil
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import IO, Protocol, Self, TypeVar
 from zipfile import BadZipFile
 
 from django.conf import settings
 
-from pssa_core.corpus import Corpus
+from annotation_site.actions import jobs
+from annotation_site.models import Job
 
 
-def kept(upload_id: int, name: str, make: Callable[[], Corpus], confirm: Callable[[], None]) -> Corpus:
-    """`confirm` raises if posts may have been removed meanwhile, whose text must not stay in the file."""
+class _Savable(Protocol):
+    def save(self, file: IO[bytes]) -> None: ...
+    @classmethod
+    def load(cls, file: IO[bytes]) -> Self: ...
+
+
+Kept = TypeVar("Kept", bound=_Savable)
+
+
+def kept(job: Job, upload_id: int, name: str, kind: type[Kept], make: Callable[[], Kept]) -> Kept:
     path = _folder(upload_id) / f"{name}.npz"
     with suppress(FileNotFoundError, BadZipFile, EOFError, ValueError), path.open("rb") as file:
-        return Corpus.load(file)
-    corpus = make()
+        return kind.load(file)
+    made, draft = make(), path.with_suffix(f".{uuid.uuid4().hex}")
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(f".{uuid.uuid4().hex}")
     try:
         with suppress(FileNotFoundError):  # The upload has just been forgotten.
             with draft.open("wb") as out:
-                corpus.save(out)
+                made.save(out)
             draft.replace(path)
-        confirm()
+        jobs.report(job)  # It raises if posts were removed meanwhile, whose text must not stay in the file.
     except Exception:
         path.unlink(missing_ok=True)
         raise
     finally:
         draft.unlink(missing_ok=True)
-    return corpus
+    return made
 
 
 def forget(upload_id: int | None = None) -> None:

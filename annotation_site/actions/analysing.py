@@ -1,6 +1,5 @@
 """A project's posts as the library takes them. MeCab reads each once, and its work is kept."""
 
-import sys
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -19,9 +18,9 @@ from annotation_site.actions.loop import advance
 from annotation_site.actions.sharing import share_out
 from annotation_site.celery import BERT_QUEUE, BULK_QUEUE, LOOP_QUEUE
 from annotation_site.models import Job, Post, Project
-from annotation_site.queries.batches import in_batches
 from annotation_site.queries.contexts import CONTEXT_FIELDS, contexts
-from pssa_core.corpus import Contexts, Corpus
+from annotation_site.queries.listing import Listing
+from pssa_core.corpus import CORPUS_SIZE, Contexts, Corpus
 from pssa_core.domains import KeywordDomains
 from pssa_core.errors import InputError
 from pssa_core.learning.features import builtin_cues, word_hashes
@@ -80,15 +79,21 @@ def site_analyzer() -> Analyzer:
 
 def stored_pool(job: Job, *, with_words: bool = True) -> StoredPool:
     project, analyzer = job.project, site_analyzer()
-    runs, ids, columns = [], [], []
+    runs, ids, columns = [], {0: np.empty(0, np.int64)}, []
+    removals = project.removed_ids.count()
     for upload in project.uploads.filter(complete=True).order_by("id"):
-        for batch in in_batches(upload.posts.all(), "domain"):
-            own = np.array([pk for pk, _ in batch], np.int64)
-            fingerprint = f"{upload.created_at:%Y%m%d%H%M%S%f}-{own[0]}-{zlib.crc32(own.tobytes())}"
-            runs.append(Run(upload.pk, int(own[0]), int(own[-1]), fingerprint))
-            ids.append(np.column_stack([own, np.full(len(own), upload.pk)]))
-            columns += [sys.intern(domain) for _, domain in batch]
-    post_ids, uploads = np.concatenate([np.empty((0, 2), np.int64), *ids]).T
+        # Another database on the same data folder has the same ids, but not the same times.
+        stamp = f"{upload.created_at:%Y%m%d%H%M%S%f}"
+        listing = analyses.kept(
+            job, upload.pk, f"{stamp} {upload.kept} {removals}", Listing, partial(Listing.of, upload)
+        )
+        ids[upload.pk] = listing.ids
+        columns += listing.domains
+        for own in (listing.ids[at : at + CORPUS_SIZE] for at in range(0, len(listing.ids), CORPUS_SIZE)):
+            runs.append(
+                Run(upload.pk, int(own[0]), int(own[-1]), f"{stamp}-{own[0]}-{zlib.crc32(own.tobytes())}")
+            )
+    post_ids, uploads = np.concatenate([*ids.values()]), np.repeat([*ids], list(map(len, ids.values())))
     corpora = _Corpora(runs, partial(_corpus, job, analyzer, with_words), job)
 
     def texts_at(positions: Sequence[int]) -> list[str]:
@@ -129,8 +134,8 @@ def _applied(function: Callable[[Corpus], Any], load: Callable[[Run], Corpus], r
 
 def _corpus(job: Job, analyzer: Analyzer, with_words: bool, run: Run) -> Corpus:
     if with_words:
-        name, confirm = f"{run.fingerprint} {analyzer.name}", partial(jobs.report, job)
-        corpus = analyses.kept(run.upload, name, partial(_analysed, run, analyzer), confirm)
+        name = f"{run.fingerprint} {analyzer.name}"
+        corpus = analyses.kept(job, run.upload, name, Corpus, partial(_analysed, run, analyzer))
     else:
         corpus = _plain(run, analyzer)
     corpus.find_contexts = partial(_contexts, run)

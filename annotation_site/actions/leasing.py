@@ -19,8 +19,6 @@ from annotation_site.models import Annotator, Assignment, Check, Project, sql
 from annotation_site.queries import queue
 from pssa_core.crowd.screening import is_check_turn
 
-_MOST_COUNTED = 2000  # open items. Counting is slow, and hundreds of people can do with fewer each.
-
 
 class Lease(NamedTuple):
     item: int  # negative for a check or practice item
@@ -110,16 +108,9 @@ def _fair_share(project: Project, now: datetime, want: int) -> int:
     """Prefetching shrinks near the end of a block, so that one person does not hold the last items."""
     if want == 1:
         return 1
-    working = queue.number_working(project, now)
-    [(missing,)] = sql.often(
-        """SELECT COALESCE(SUM(missing), 0) FROM (
-            SELECT missing FROM annotation_site_item
-            WHERE project_id = %s AND state = 'open' ORDER BY turn, id LIMIT %s
-        ) AS enough""",
-        project.pk,
-        min(want * working, _MOST_COUNTED),
+    return min(
+        want, math.ceil(queue.open_totals(project.pk).missing / max(1, queue.number_working(project, now)))
     )
-    return min(want, math.ceil(int(missing) / max(1, working)))
 
 
 def _take(project: Project, annotator: Annotator, holding: int, count: int) -> list[Lease]:

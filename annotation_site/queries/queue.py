@@ -1,6 +1,8 @@
 """Who is there, and which items they can still answer."""
 
+import time
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from django.db.models import F, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
 
@@ -10,6 +12,16 @@ from annotation_site.models import Annotator, Assignment, Item, Project, sql
 WORKING_WITHIN = timedelta(seconds=30)
 # An item that needs a further answer waits this long for somebody who has just left, or just been invited.
 AROUND_WITHIN = timedelta(minutes=5)
+_MANY_ITEMS = 1000
+
+
+class OpenTotals(NamedTuple):
+    items: int
+    missing: int  # answers
+    at: float
+
+
+_open_totals: dict[int, OpenTotals] = {}
 
 
 def invited(project: Project) -> QuerySet[Annotator]:
@@ -40,6 +52,19 @@ def open_items(project: Project) -> QuerySet[Item]:
     return Item.objects.filter(project=project, state=Item.State.OPEN)
 
 
+def open_totals(project_id: int) -> OpenTotals:
+    """Up to two seconds old where many items are open: counting is then slow, and need not be exact."""
+    known = _open_totals.get(project_id)
+    if not known or known.items < _MANY_ITEMS or time.monotonic() > known.at + 2:
+        [(items, missing)] = sql.often(
+            """SELECT COUNT(*), COALESCE(SUM(missing), 0) FROM annotation_site_item
+            WHERE project_id = %s AND state = 'open'""",
+            project_id,
+        )
+        known = _open_totals[project_id] = OpenTotals(items, int(missing), time.monotonic())
+    return known
+
+
 def answerable(items: QuerySet[Item], annotator_ids: list[int]) -> QuerySet[Item]:
     """Those that at least one of these annotators has not answered or skipped."""
     return items.alias(handled=_times_handled(annotator__in=annotator_ids)).filter(
@@ -62,17 +87,14 @@ def can_lease(project: Project, annotator: Annotator) -> bool:
 
 def own_progress(annotator: Annotator) -> dict[str, int]:
     """Their number of answers, the current block, and how many open items they could still answer."""
-    [(blocks, left)] = sql.often(
-        """SELECT (SELECT COUNT(*) FROM annotation_site_block WHERE project_id = %s),
-            (SELECT COUNT(*) FROM annotation_site_item WHERE project_id = %s AND state = 'open') - (
-                SELECT COUNT(*) FROM annotation_site_assignment a
-                WHERE annotator_id = %s AND state IN ('answered', 'skipped')
-                AND (SELECT state FROM annotation_site_item WHERE id = a.item_id) = 'open'
-            )""",
-        annotator.project_id,
+    [(blocks, handled)] = sql.often(
+        """SELECT (SELECT COUNT(*) FROM annotation_site_block WHERE project_id = %s), COUNT(*)
+        FROM annotation_site_assignment a WHERE annotator_id = %s AND state IN ('answered', 'skipped')
+        AND (SELECT state FROM annotation_site_item WHERE id = a.item_id) = 'open'""",
         annotator.project_id,
         annotator.pk,
     )
+    left = max(0, open_totals(annotator.project_id).items - handled)
     return {"answered": annotator.answer_count, "block": blocks, "left": left}
 
 

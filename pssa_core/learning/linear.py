@@ -7,7 +7,7 @@ of an enriched sample look like its positives, so they would hide the very words
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -75,10 +75,10 @@ class Linear:
     def margins(self, corpus: Corpus) -> NDArray[np.float64]:
         """A row for each text, and a column for each head."""
         table, cues = self._table, self.background.cues
-        sums: Any = sum(
-            part @ table[columns] for columns, part in zip(COLUMNS, occurrences(corpus), strict=True)
-        )
-        from_cues = cues.hits(corpus) @ table[NGRAMS:, 1:]
+        parts = list(zip(occurrences(corpus), COLUMNS, strict=True))
+        # A row at a time, because one fits the processor's cache.
+        sums = np.column_stack([sum(part @ row[columns] for part, columns in parts) for row in table])
+        from_cues = cues.hits(corpus) @ table[1:, NGRAMS:].T
         from_extra = self.extra.vectors(corpus) @ self.weights[len(self.columns) :] if self.extra else 0
         return np.asarray(
             sums[:, 1:] / np.sqrt(sums[:, :1]) + from_cues + from_extra + self.intercepts, np.float64
@@ -86,11 +86,11 @@ class Linear:
 
     @cached_property
     def _table(self) -> NDArray[np.float32]:
-        """What an occurrence adds to a text's squared length and to each head, so that one product does."""
+        """What an occurrence adds to a text's squared length and to each head."""
         values = np.concatenate([self.background.idf, self.background.cues.values])
-        table = np.zeros((len(values), 1 + len(self.intercepts)), np.float32)
-        table[:, 0] = values**2
-        table[self.columns, 1:] = self.weights[: len(self.columns)] * values[self.columns, None]
+        table = np.zeros((1 + len(self.intercepts), len(values)), np.float32)
+        table[0] = values**2
+        table[1:, self.columns] = self.weights[: len(self.columns)].T * values[self.columns]
         return table
 
 

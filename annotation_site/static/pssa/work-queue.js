@@ -2,6 +2,7 @@
 import { Outbox } from "./outbox.js";
 
 const PREFETCH = 20;
+const REFILL_AT = 12; // Leasing several at a time costs the server much less than one for each answer.
 const MOST_A_REQUEST = 200;
 const TIMEOUT = 15000;
 const IN_USE_FOR = 45000; // after the last touch; then the leases are left to lapse
@@ -19,7 +20,7 @@ export class WorkQueue {
   #posts = []; // the first is on the screen
   #history = [];
   #counts = null; // the server's answered and left, plus what has happened here since
-  #recountAt = 0;
+  #countedAt = 0;
   #touchedAt = Date.now();
   #changes = 0;
   #busy = false;
@@ -95,11 +96,12 @@ export class WorkQueue {
     clearTimeout(this.#timer);
     const changes = this.#changes;
     const answers = this.outbox.answers.slice(0, MOST_A_REQUEST);
-    const progress = this.#posts.length < 2 || Date.now() > this.#recountAt;
+    const progress = this.#posts.length < 2 || Date.now() - this.#countedAt > 5000;
+    const want = this.#posts.length > REFILL_AT ? Math.min(PREFETCH, this.#posts.length) : PREFETCH;
     const finish = this.#finishing;
     this.#finishing = false;
     try {
-      const response = await this.#post({ answers, want: PREFETCH, progress, finish }, { signal: AbortSignal.timeout?.(TIMEOUT) });
+      const response = await this.#post({ answers, want, progress, finish }, { signal: AbortSignal.timeout?.(TIMEOUT) });
       if (response.status === 401) this.status = "revoked";
       else if (response.ok) this.#receive(await response.json(), answers, changes === this.#changes);
       this.offline = !response.ok;
@@ -126,8 +128,7 @@ export class WorkQueue {
     if (upToDate && "left" in reply) {
       const { done, quota } = reply.link ?? { done: reply.answered, quota: reply.answered + reply.left };
       this.#counts = { answered: done, block: reply.block, left: Math.max(0, quota - done) };
-      // The more are left, the longer the server takes to count them, and the less the number matters.
-      this.#recountAt = Date.now() + Math.max(5000, 20 * reply.left);
+      this.#countedAt = Date.now();
     }
     // The post on the screen must not turn into another under a finger, even if its lease has gone.
     const shown = this.#posts.filter((post, index) => (post.revisited && !reply.link?.code) || (index === 0 && reply.items.length));
