@@ -22,17 +22,9 @@ BATCH_SIZE = 2000
 _MOST_VALUES_PREPARED = 120  # Larger statements are seldom the same twice.
 _MOST_PREPARED = 500
 # A plan that was made while a table was small must still be good when it is large.
-_BY_INDEX = ";".join(
-    f"SET LOCAL {setting} = off"
-    for setting in (
-        "enable_seqscan",
-        "enable_bitmapscan",
-        "enable_sort",
-        "enable_hashjoin",
-        "enable_mergejoin",
-        "jit",
-    )
-)
+_AVOIDED = ("seqscan", "bitmapscan", "sort", "hashjoin", "mergejoin")
+_BY_INDEX = "".join(f"SET LOCAL enable_{step} = off;" for step in _AVOIDED)
+_BY_INDEX += "SET LOCAL jit = off; SET LOCAL plan_cache_mode = force_generic_plan"
 
 Model = TypeVar("Model", bound=models.Model)
 _prepared: WeakKeyDictionary[Any, dict[str, str]] = WeakKeyDictionary()
