@@ -30,7 +30,6 @@ app.conf.update(
     broker_connection_max_retries=None,
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
-    worker_redirect_stdouts=False,
     beat_scheduler="celery.beat:Scheduler",
     beat_schedule={
         "sweep": {"task": "pssa.sweep", "schedule": SWEEP_SECONDS, "options": {"expires": 2 * SWEEP_SECONDS}}

@@ -25,10 +25,10 @@ def test_35_annotators_give_exactly_the_answers_asked_for(request, mode):
     assert all(row["labels"] == demo_labels()[row["text"]] for row in labels)
     assert Counter(row["id"] for row in answers) == {row["id"]: 3 for row in labels}
     assert len({(row["id"], row["annotator"]) for row in answers if row["counted"]}) == 600
-    assert wait_for(lambda: all(site.health().values()))
     assert "(draw) took" in site.log
     tokens = [person.headers["Authorization"].split()[1] for person in crowd]
     assert not any(part in site.log for part in ("ERROR", *tokens, *demo_labels()))
+    assert wait_for(lambda: all(site.health().values()))
 
 
 def test_compose_publishes_neither_the_database_nor_redis(compose):

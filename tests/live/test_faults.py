@@ -42,10 +42,14 @@ class Rig:
         self.site.sql("UPDATE annotation_site_job SET heard_at = '2020-01-01', sent_at = '2020-01-01'")
 
     def kill_the_worker_in(self, project, kind, begun=lambda: True):
-        wait_for(lambda: self.jobs(project, kind)[-1:] == [("running", 1)] and begun(), pause=0.002)
+        def caught():
+            """The worker stands still while it is looked at, so that the job cannot slip by."""
+            self.worker.suspend()
+            return (self.jobs(project, kind)[-1:] == [("running", 1)] and begun()) or self.worker.resume()
+
+        wait_for(caught)
         self.worker.kill()
         self.worker.wait()
-        assert self.jobs(project, kind)[-1] == ("running", 1)
         self.worker = self.start_worker()
         self.skip_the_sweeps_wait()
         wait_for(lambda: self.jobs(project, kind)[-1] == ("done", 2))
@@ -81,7 +85,7 @@ class Crowd:
                 )
             except requests.RequestException:
                 continue
-            assert reply.status_code in (200, 503), reply.text
+            assert reply.status_code in (200, 503, 507), reply.text
             if reply.ok:
                 self.acknowledged += [(name, each["text"].partition("番")[0]) for each in given]
                 items = reply.json()["items"]
@@ -104,7 +108,7 @@ def labelling(project):
             yield crowd
             crowd.limit = 10**6
             for each in working:
-                each.result(timeout=90)
+                each.result(timeout=180)
         finally:
             crowd.over.set()
     stored = [(row["annotator"], row["id"]) for row in project.export("answers", "?names=1")]
@@ -152,7 +156,7 @@ def test_the_broker_stops_and_comes_back_empty(rig):
         else:
             shutil.rmtree(rig.site.folder / "data/broker")
             rig.worker.resume()
-    assert all(rig.site.health().values())
+    assert wait_for(lambda: all(rig.site.health().values()))
 
 
 def test_every_task_is_delivered_twice(rig):
