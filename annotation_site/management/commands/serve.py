@@ -1,3 +1,4 @@
+import logging
 import threading
 import webbrowser
 from argparse import ArgumentParser
@@ -38,7 +39,9 @@ class Command(BaseCommand):
         if options["demo"]:
             from annotation_site.demo import create_demo  # The web server has no other use for scikit-learn.
 
+            logging.disable(logging.INFO)  # Its jobs would bury the link.
             create_demo(manager)
+            logging.disable(logging.NOTSET)
 
         self.stdout.write(f"PSSA: {address}/\nデータの保存先 / Data folder: {settings.DATA_DIR}")
         if not manager.has_usable_password():
