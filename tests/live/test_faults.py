@@ -166,7 +166,7 @@ import time
 from annotation_site.actions import jobs
 from annotation_site.models import Job
 print("repeating", flush=True)
-while not time.sleep(0.02):
+while not time.sleep(0.05):
     for job in Job.objects.order_by("-id")[:1]:
         jobs.send(job)
 """
