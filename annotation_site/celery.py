@@ -42,7 +42,7 @@ if settings.REDIS_URL:
     )
 else:
     app.conf.update(
-        worker_prefetch_multiplier=0,  # With a limit, a worker rests for two seconds after every few messages.
+        worker_prefetch_multiplier=0,  # With a limit, a worker rests two seconds every few messages.
         broker_url="filesystem://localhost",
         broker_transport="annotation_site.broker:FolderTransport",
         broker_transport_options={"folder": str(settings.DATA_DIR / "broker"), "polling_interval": 0.05},
