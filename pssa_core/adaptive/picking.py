@@ -1,4 +1,4 @@
-"""Fill one block, with domains in balance and no two posts nearly the same."""
+"""Fill one block, with no domain left out and no two posts nearly the same."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -11,36 +11,16 @@ from pssa_core.near_duplicates import TWIN_SIMILARITY
 from pssa_core.pool import Pool
 from pssa_core.sampling import Draw, Pick, Quota, Stratum
 
+# The share of the picks that goes to the domains with the fewest. It bounds what domains can cost in finds.
+DOMAIN_SHARE = 0.05
 _MOST_TWINS_PASSED = 20_000
 _TEXTS_AT_ONCE = 500
 
 
-def balanced_order(
-    scores: NDArray[np.float64], domains: NDArray[np.intp], had: NDArray[np.intp], total: int, leeway: float
-) -> NDArray[np.intp]:
-    """Best first, but so that each domain ends within `leeway` times its even share of `total` posts.
-
-    `had` counts each domain's posts so far.
-    """
-    order = np.argsort(-scores, kind="stable")
-    by_domain = np.argsort(domains[order], kind="stable")
-    sorted_domains = domains[order][by_domain]
-    place = np.empty(len(order), np.intp)
-    place[by_domain] = (
-        had[sorted_domains] + np.arange(len(order)) - np.searchsorted(sorted_domains, sorted_domains)
-    )
-    even = total / len(had)
-    # Those under their floor take turns, then the best go first, and those over their cap take turns last.
-    turn = np.where((place + 1 > even / leeway) & (place < even * leeway), even / leeway, place)
-    return order[np.argsort(turn, kind="stable")]
-
-
 class Picker:
-    def __init__(
-        self, pool: Pool, left: NDArray[np.bool_], earlier: NDArray[np.intp], size: int, leeway: float
-    ) -> None:
+    def __init__(self, pool: Pool, left: NDArray[np.bool_], earlier: NDArray[np.intp], size: int) -> None:
         """`earlier` are the positions of the earlier blocks' posts."""
-        self._pool, self._size, self._leeway = pool, size, leeway
+        self._pool, self._size = pool, size
         self._left, self._available = left.copy(), int(left.sum())
         self._domains = pool.domain_numbers
         self._had = np.bincount(self._domains[earlier], minlength=self._domains.max() + 1)
@@ -53,37 +33,31 @@ class Picker:
         return self._size - len(self._picked)
 
     def take_best(self, scores: NDArray[np.float64], count: int, stratum: Stratum) -> None:
-        """Twins are taken only when nothing else is left."""
-        if count <= 0:
-            return
-        left, goal = np.flatnonzero(self._left), len(self._picked) + count
-        total = int(self._had.sum()) + count
-        order = left[balanced_order(scores[left], self._domains[left], self._had, total, self._leeway)]
-        for position, text in self._with_texts(order[: count + _MOST_TWINS_PASSED]):
-            if self._twin(text) is None:
-                self._add(position, text, stratum, 1)
-                if len(self._picked) == goal:
-                    return
-        for position, text in self._with_texts(order[self._left[order]][: goal - len(self._picked)]):
-            self._add(position, text, stratum, 1)
+        if count > 0:
+            self._take_in_order(self._best_first(scores), count, stratum)
+
+    def take_for_small_domains(self, scores: NDArray[np.float64]) -> None:
+        """The domains with the fewest posts so far take turns to give their best one."""
+        earlier = int(self._had.sum()) - len(self._picked)
+        # Rounding the running total gives small blocks their share too.
+        count = round(DOMAIN_SHARE * (earlier + self._size)) - round(DOMAIN_SHARE * earlier)
+        if count > 0 and len(self._had) > 1:
+            order = self._best_first(scores)
+            domains = self._domains[order]
+            turns = self._had[domains] + _places_in_group(domains)
+            self._take_in_order(order[np.argsort(turns, kind="stable")], count, Stratum.HIT)
 
     def take_random(self, count: int, generator: np.random.Generator) -> None:
-        """Every post has a known chance, and each domain the same in all.
+        """Every post that is left has the same chance.
 
         A twin is not taken, and the post that it resembles stands for it. That keeps the weights true.
         """
-        left = generator.permutation(np.flatnonzero(self._left))
-        left = left[np.argsort(self._domains[left], kind="stable")]
-        sizes = np.bincount(self._domains[left])
-        chances = (_level(sizes, count) / sizes.clip(1)).clip(max=1)[self._domains[left]]
-        # Systematic sampling: evenly spaced points on the line of the chances, from a random start.
-        ends = np.cumsum(chances)
-        places = np.searchsorted(ends, (generator.random() + np.arange(count)) * ends[-1] / count)
-        for (position, text), chance in zip(self._with_texts(left[places]), chances[places], strict=True):
+        left = np.flatnonzero(self._left)
+        for position, text in self._with_texts(generator.choice(left, count, replace=False)):
             if (twin := self._twin(text)) is None:
-                self._add(position, text, Stratum.MISS, 1 / chance)
+                self._add(position, text, Stratum.MISS, len(left) / count)
             else:
-                self._stands_for[twin] += 1 / chance
+                self._stands_for[twin] += len(left) / count
 
     def draw(self, wanted: int, generator: np.random.Generator) -> Draw:
         """`wanted` is above the block's size where the pool ran short."""
@@ -99,6 +73,21 @@ class Picker:
         strata[Stratum.MISS] = Quota(rest, misses + wanted - len(picks), misses)
         shuffled = [picks[index] for index in generator.permutation(len(picks))]
         return Draw(shuffled, strata, {stratum: {} for stratum in strata})
+
+    def _best_first(self, scores: NDArray[np.float64]) -> NDArray[np.intp]:
+        left = np.flatnonzero(self._left)
+        return left[np.argsort(-scores[left], kind="stable")]
+
+    def _take_in_order(self, order: NDArray[np.intp], count: int, stratum: Stratum) -> None:
+        """Twins are taken only when nothing else is left."""
+        goal = len(self._picked) + count
+        for position, text in self._with_texts(order[: count + _MOST_TWINS_PASSED]):
+            if self._twin(text) is None:
+                self._add(position, text, stratum, 1)
+                if len(self._picked) == goal:
+                    return
+        for position, text in self._with_texts(order[self._left[order]][: goal - len(self._picked)]):
+            self._add(position, text, stratum, 1)
 
     def _with_texts(self, positions: NDArray[np.intp]) -> Iterator[tuple[int, str]]:
         for start in range(0, len(positions), _TEXTS_AT_ONCE):
@@ -117,7 +106,9 @@ class Picker:
         self._had[self._domains[position]] += 1
 
 
-def _level(sizes: NDArray[np.intp], total: int) -> float:
-    """The share of each domain, when those with fewer posts than that give all that they have."""
-    ascending = np.sort(sizes)
-    return float(((total - np.cumsum(ascending) + ascending) / np.arange(len(sizes), 0, -1)).max())
+def _places_in_group(groups: NDArray[np.intp]) -> NDArray[np.intp]:
+    """For each value, how many equal values come before it."""
+    order = np.argsort(groups, kind="stable")
+    places = np.empty(len(groups), np.intp)
+    places[order] = np.arange(len(groups)) - np.searchsorted(groups[order], groups[order])
+    return places

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pssa_core.adaptive.cues import cue_filters, cue_scores
-from pssa_core.adaptive.picking import Picker, balanced_order
+from pssa_core.adaptive.picking import Picker
 from pssa_core.corpus import Corpus
 from pssa_core.learning.calibration import FOLDS, calibrate, stratified_folds
 from pssa_core.learning.examples import Example, having, weights_of
@@ -22,8 +22,6 @@ from pssa_core.sampling import Draw, Stratum
 RANDOM_SHARE = 0.04
 RANDOM_SHARE_AT_FIRST = 0.1
 RANDOM_SHARE_WITHOUT_POSITIVES = 0.4  # The cues have failed, so the rare class may lie anywhere.
-# Until the target is in hand, a domain may have this many times more or fewer posts than an even share.
-DOMAIN_LEEWAY = 1.5
 _FEW = 3  # positives, below which the cues keep half of the say
 
 
@@ -70,8 +68,9 @@ class AdaptiveSampler:
         rare = having(examples, plan.rare_labels)
         if rare.all() or not rare.any():
             share = RANDOM_SHARE_WITHOUT_POSITIVES if len(rare) else RANDOM_SHARE_AT_FIRST
-            picker = Picker(pool, left, earlier, size, leeway=1)
-            picker.take_best(by_cues(), size - math.ceil(share * size), Stratum.HIT)
+            picker = Picker(pool, left, earlier, size)
+            picker.take_for_small_domains(by_cues())
+            picker.take_best(by_cues(), picker.room - math.ceil(share * size), Stratum.HIT)
             return self._finish(picker, by_cues(), wanted, generator)
 
         scarce = self._scarce_labels(examples)
@@ -87,14 +86,15 @@ class AdaptiveSampler:
             held_out = trainer.held_out_margins(rare, stratified_folds(rare, generator))
             calibration = calibrate(held_out, rare, weights_of(examples), margins[left])
             boundary = calibration.threshold
-            spare = self._spare_share(
-                calibration.chances(margins), calibration.chances(np.array(boundary)), left, earlier, own
-            )
+            on_boundary = calibration.chances(np.array(boundary))
+            spare = self._spare_share(calibration.chances(margins[left]), on_boundary, own)
 
-        picker = Picker(pool, left, earlier, size, leeway=1 if spare else DOMAIN_LEEWAY)
+        picker = Picker(pool, left, earlier, size)
         unsure = int(size * spare / 2)
         hits = size - unsure - max(1, unsure, round(size * RANDOM_SHARE))
         reserved = hits / (2 * len(plan.rare_labels))
+        if hits > 0:
+            picker.take_for_small_domains(margins)
         for scores in label_margins:
             picker.take_best(scores, int(reserved), Stratum.HIT)
         # A label that has never been found may not exist, so the search for it fades.
@@ -119,23 +119,16 @@ class AdaptiveSampler:
         return [classes for classes in each if classes.sum() < even]
 
     def _spare_share(
-        self,
-        chances: NDArray[np.float64],
-        on_boundary: NDArray[np.float64],
-        left: NDArray[np.bool_],
-        earlier: NDArray[np.intp],
-        rare: NDArray[np.bool_],
+        self, chances: NDArray[np.float64], on_boundary: NDArray[np.float64], rare: NDArray[np.bool_]
     ) -> float:
-        """The share of the remaining budget that the target does not need.
+        """The share of the remaining budget that the target does not need. `chances` are of the posts left.
 
         It looks to the end of the budget, because the best posts run out on the way there.
         """
-        plan, domains = self._plan, self._pool.domain_numbers
-        remaining = max(1, min(plan.budget - len(rare), int(left.sum())))
-        had = np.bincount(domains[earlier], minlength=domains.max() + 1)
-        order = balanced_order(chances[left], domains[left], had, len(earlier) + remaining, leeway=1)
-        best = chances[left][order[:remaining]]
-        from_spare = (on_boundary + chances[left].mean()) / 2
+        plan = self._plan
+        remaining = max(1, min(plan.budget - len(rare), len(chances)))
+        best = np.sort(chances)[::-1][:remaining]
+        from_spare = (on_boundary + chances.mean()) / 2
         expected = np.cumsum([0, *best]) + from_spare * np.arange(remaining, -1, -1)
         # Two standard deviations in hand, because falling short is worse than overshooting.
         needed = plan.target * (len(rare) + remaining) - rare.sum() + math.sqrt(remaining)

@@ -35,7 +35,25 @@ def test_it_finds_a_class_that_no_cue_knows_and_steers_to_the_target():
     assert all(
         any(pick.stratum == Stratum.MISS and pick.probability < 1 for pick in block) for block in blocks
     )
-    assert max(Counter(pick.domain for pick in picks).values()) <= 115
+
+
+@pytest.mark.parametrize("small_ones_have_any", [True, False])
+def test_many_small_domains_cost_few_finds(small_ones_have_any):
+    texts, labels = invented_posts(4000, {"苦情": ("返金", 0.05)})
+    is_small = [at % 5 == 0 and (small_ones_have_any or own == OTHER) for at, own in enumerate(labels)]
+    domains = [f"小{at // 5 % 195}" if small else f"大{at % 7}" for at, small in enumerate(is_small)]
+    plain, blocks = (
+        drawn(texts, labels, ["苦情"], 150, each, seed_words=["返金"], target=1) for each in (None, domains)
+    )
+    assert count(blocks, labels, "苦情") >= 0.9 * count(plain, labels, "苦情")
+    assert sum(pick.domain.startswith("大") for pick in chain(*blocks)) > 100
+
+
+def test_a_domain_with_nothing_to_find_is_still_heard():
+    texts, labels = invented_posts(4000, {"苦情": ("返金", 0.1)})
+    domains = ["静" if at < 100 and own == OTHER else "賑" for at, own in enumerate(labels)]
+    picks = chain(*drawn(texts, labels, ["苦情"], 200, domains, target=1))
+    assert 10 <= Counter(pick.domain for pick in picks)["静"] <= 14
 
 
 def test_seed_words_lead_the_first_block():
@@ -96,7 +114,7 @@ def test_recorded_probabilities_give_an_unbiased_count():
     for seed in range(300):
         generator, left, blocks = np.random.default_rng(seed), np.ones(300, bool), []
         for number in range(2):
-            picker = Picker(pool, left, np.flatnonzero(~left), 20, leeway=1)
+            picker = Picker(pool, left, np.flatnonzero(~left), 20)
             picker.take_best(rare + generator.random(300), 10, Stratum.HIT)
             picker.take_random(10, generator)
             blocks += [(number, pick.probability, pick.position) for pick in picker.draw(20, generator).picks]
