@@ -24,3 +24,16 @@ class DiscreetFormatter(logging.Formatter):
         _, error, frames = exc_info
         message = str(error).partition("\n")[0] if isinstance(error, _SAFE_TO_QUOTE) else "(message withheld)"
         return f"{''.join(traceback.format_tb(frames))}{type(error).__name__}: {message}"
+
+
+class UndefinedVariables(logging.Filter):
+    """Logs an undefined template variable as an error. Django shows nothing, which hides a wrong page."""
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if record.levelno > logging.DEBUG:
+            return True
+        error = record.exc_info[1] if record.exc_info else None
+        is_missing_relation = getattr(error, "silent_variable_failure", False)
+        is_in_a_widget = "in template 'django/" in record.getMessage()  # Django's own templates rely on it.
+        record.levelno, record.levelname = logging.ERROR, "ERROR"
+        return not is_missing_relation and not is_in_a_widget

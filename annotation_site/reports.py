@@ -7,7 +7,9 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from annotation_site.models.learning import FORMS
-from pssa_core.experiments.results import Cell, Results, Summary
+from pssa_core.experiments.results import FEWEST_SEEDS, Cell, Results, Summary
+
+_FIGURES = ("posts", "ratio", "accuracy", "precision", "recall", "seconds", "f1")
 
 
 def experiment_report(title: str, results: Results) -> str:
@@ -22,7 +24,7 @@ def experiment_report(title: str, results: Results) -> str:
         "holds": _("Holds"),
         "reversed": _("The opposite holds"),
         "unclear": _("No clear difference"),
-        "untested": _("Too few posts to tell"),
+        "untested": _("No verdict: it takes %(fewest)s seeds with enough posts") % {"fewest": FEWEST_SEEDS},
     }
     tables = [
         {"number": number, "heading": heading, "groups": _groups(list(results.summaries(number)))}
@@ -41,7 +43,12 @@ def _groups(summaries: list[Summary]) -> list[tuple[str, list[dict[str, Any]]]]:
 def _row(summary: Summary) -> dict[str, Any]:
     cell, figure = summary.cell, "f1" if summary.cell.form else "ratio"
     stage = _("All stages") if cell.part == "all" else _("Stage %(number)s") % {"number": cell.part}
-    row: dict[str, Any] = {"name": FORMS.get(cell.form, cell.form) or stage, "summary": summary}
+    row: dict[str, Any] = {
+        "name": FORMS.get(cell.form, cell.form) or stage,
+        "seeds": summary.seeds,
+        "mean": {name: summary.mean.get(name) for name in _FIGURES},
+        "plot": None,
+    }
     if figure in summary.mean:
         mean, deviation = summary.mean[figure], summary.deviation[figure]
         ends = {"bar": mean, "low": max(0, mean - deviation), "high": min(1, mean + deviation)}

@@ -40,6 +40,7 @@ project_patterns = [
     path("crowd/rehearse/", hiring.rehearse, name="rehearse"),
     path("approval/", hiring.payment, name="payment"),
     path("quality/", quality.quality, name="quality"),
+    path("quality/resting/", quality.resting, name="resting"),
     path("quality/checks/<int:check_id>/retire/", quality.retire, name="retire"),
     path("quality/items/<int:item_id>/promote/", quality.promote, name="promote"),
     path("log/", quality.log, name="log"),

@@ -6,6 +6,7 @@ import json
 import random
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -35,10 +36,10 @@ TASKS = {
 }
 
 
-def data_arguments(description: str | None) -> argparse.ArgumentParser:
+def data_arguments(description: str | None, names: Sequence[str] = tuple(TASKS)) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("data", type=Path, help="the folder of the files that docs/benchmarks.md names")
-    parser.add_argument("--tasks", nargs="+", choices=TASKS, default=list(TASKS))
+    parser.add_argument("--tasks", nargs="+", choices=names, default=names)
     return parser
 
 

@@ -46,9 +46,11 @@ def consensus(answers: Sequence[Collection[str]], votes: int, label_set: LabelSe
     chosen = Counter(name for answer in sides[rare] for name in set(answer))
     agreed = [name for name, count in chosen.items() if 2 * count >= len(sides[rare])]
     clear = label_set.allows(agreed) and label_set.is_rare(agreed) == rare
-    narrow = lead < min(counted, DECISIVE_LEAD)
     labels = label_set.ordered(agreed if clear else chosen)
-    return Consensus(counted, need - counted, rare, labels, disputed=narrow or not clear)
+    narrow = lead < min(counted, DECISIVE_LEAD)
+    nobody_said_so = all(set(answer) != set(labels) for answer in sides[rare])
+    disputed = narrow or not clear or nobody_said_so or _is_split(sides[rare])
+    return Consensus(counted, need - counted, rare, labels, disputed)
 
 
 def _is_split(answers: Sequence[Collection[str]]) -> bool:

@@ -11,12 +11,12 @@ class KeywordDomains:
 
     def __init__(self, keywords: Mapping[str, Sequence[str]]) -> None:
         pairs = [(domain, normalize(word)) for domain, words in keywords.items() for word in words]
-        self._domains = [domain for domain, word in pairs if word]
-        self._search = Search([word for _, word in pairs if word])
+        self.pairs = [(domain, word) for domain, word in pairs if word]  # in the order in which they win
+        self._search = Search(word for _, word in self.pairs)
 
     def domain(self, normalized: str) -> str:
         matches = self._search.find(normalized, overlapping=True)
-        return self._domains[min(matches)[0]] if matches else ""
+        return self.pairs[min(matches)[0]][0] if matches else ""
 
     def of_each(self, texts: Sequence[str]) -> list[str]:
         return list(map(self.domain, texts))

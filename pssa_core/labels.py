@@ -1,6 +1,6 @@
 """A project's labels, and which sets of them make an answer."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 
@@ -29,3 +29,14 @@ class LabelSet:
 
     def ordered(self, names: Collection[str]) -> list[str]:
         return [name for name in self.names if name in names]
+
+    def choices(self, fixed: Sequence[list[str]] = ()) -> list[list[str]]:
+        """The answers that get a button: each label, and after them the pair, where just two can be combined.
+
+        The `fixed` ones come first, so that their keys keep their meaning.
+        """
+        choices = [[name] for name in self.names]
+        if len(pair := self.combinable) == 2:
+            choices.insert(self.names.index(pair[1]) + 1, pair)
+        taken = list(map(set, fixed))
+        return [*fixed, *(choice for choice in choices if set(choice) not in taken)]

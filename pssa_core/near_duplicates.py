@@ -1,16 +1,47 @@
-"""Find posts made from one template, in memory that does not grow with their number."""
+"""Find posts that are nearly the same, such as those made from one template."""
 
+import re
 import sqlite3
+from collections.abc import Sequence
 
-from rapidfuzz import fuzz
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz import fuzz, process
 from rensa import RMinHash
+
+from pssa_core.text import URL_TOKEN
 
 TWIN_SIMILARITY = 80  # per cent of the characters, in order
 _BANDS, _ROWS = 12, 3  # finds 95% of the pairs that share 60% of their trigrams
+_PAIRS_AT_ONCE = 10_000_000
+_BEFORE_AN_ATTACHMENT = re.compile(f"#|{URL_TOKEN}")
+
+
+def resemble_any(texts: Sequence[str], others: Sequence[str]) -> NDArray[np.bool_]:
+    """Which normalised texts are nearly the same as one of the others, with or without their hashtags."""
+    found = _are_similar(texts, others)
+    if any(map(_BEFORE_AN_ATTACHMENT.search, (*texts, *others))):
+        found |= _are_similar(list(map(_body, texts)), list(map(_body, others)))
+    return found
+
+
+def _body(text: str) -> str:
+    """Normalising removes the space that ends a hashtag, so the longest piece stands for the body."""
+    return max(_BEFORE_AN_ATTACHMENT.split(text), key=len).strip()
+
+
+def _are_similar(texts: Sequence[str], others: Sequence[str]) -> NDArray[np.bool_]:
+    found = np.zeros(len(texts), bool)
+    step = max(1, _PAIRS_AT_ONCE // max(1, len(others)))
+    for start in range(0, len(texts), step):
+        some = slice(start, start + step)
+        scores = process.cdist(texts[some], others, scorer=fuzz.ratio, score_cutoff=TWIN_SIMILARITY)
+        found[some] = scores.any(axis=1)
+    return found
 
 
 class NearDuplicates:
-    """MinHash bands point to candidates, which are then compared as texts."""
+    """MinHash bands point to candidates, which are then compared as texts. Memory does not grow with them."""
 
     def __init__(self) -> None:
         self._database = sqlite3.connect("")  # in a temporary file, which goes with the connection

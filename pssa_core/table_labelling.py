@@ -1,21 +1,30 @@
 """Give a table back with a model's verdict added to each row."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain, islice
-from typing import IO, TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, NamedTuple
 
 from pssa_core.corpus import CORPUS_SIZE
 from pssa_core.documents import contexts_of
 from pssa_core.errors import InputError, gettext_noop
 from pssa_core.readers import Row
+from pssa_core.text import normalize
 from pssa_core.writers import unguarded, write_csv, write_xlsx
 
 if TYPE_CHECKING:
     from pssa_core.learning.model import Model, Prediction
 
 TABLE_ENDINGS = (".xlsx", ".csv", ".tsv", ".txt")
-ADDED_COLUMNS = ("pssa_positive", "pssa_labels", "pssa_score")
+
+
+class Verdict(NamedTuple):
+    """Its fields name the columns that are added."""
+
+    positive: bool | None  # None for a post that a ruling has left out
+    labels: list[str]
+    score: float | None
+    source: str = "model"
 
 
 def batch_size(model: "Model") -> int | None:
@@ -23,8 +32,12 @@ def batch_size(model: "Model") -> int | None:
     return None if model.reads_context else CORPUS_SIZE
 
 
-def predict_rows(model: "Model", rows: Sequence[Row]) -> "Iterator[Prediction]":
-    return model.predict((row.post.text for row in rows), contexts_of(rows) if model.reads_context else ())
+def predict_rows(
+    model: "Model", rows: Sequence[Row], normalized: Sequence[str] = ()
+) -> "Iterator[Prediction]":
+    """A caller that has the rows' `normalized` texts saves that work."""
+    texts = normalized or [normalize(row.post.text) for row in rows]
+    return model.predict_normalized(texts, contexts_of(rows) if model.reads_context else ())
 
 
 def label_table(
@@ -32,9 +45,13 @@ def label_table(
     rows: Iterator[Row],
     file: IO[bytes],
     ending: str,
+    known: Mapping[str, Verdict],
     report: Callable[[], None] = lambda: None,
 ) -> dict[str, int]:
-    """Every row and column is kept, duplicates and reposts too. Returns the counts of `rows` and `found`."""
+    """Every row and column is kept, duplicates and reposts too. Returns the counts of `rows` and `found`.
+
+    `known` has people's verdicts by normalised text, and those stand.
+    """
     first = next(rows, None)
     if first is None:
         raise InputError(gettext_noop("The file has no posts."))
@@ -42,8 +59,12 @@ def label_table(
 
     def batches() -> Iterator[list[Sequence[object]]]:
         while batch := list(islice(rows, batch_size(model))):
-            predictions = list(predict_rows(model, batch))
-            counts.update(rows=len(batch), found=sum(prediction.positive for prediction in predictions))
+            texts = [normalize(row.post.text) for row in batch]
+            verdicts = [
+                known.get(text) or Verdict(each.positive, each.labels, round(each.score, 4))
+                for text, each in zip(texts, predict_rows(model, batch, texts), strict=True)
+            ]
+            counts.update(rows=len(batch), found=sum(bool(verdict.positive) for verdict in verdicts))
             yield [
                 [
                     *(
@@ -51,16 +72,14 @@ def label_table(
                         for cell in row.cells[:width]
                     ),
                     *[None] * (width - len(row.cells)),
-                    positive,
-                    labels,
-                    round(score, 4),
+                    *verdict,
                     *row.cells[width:],
                 ]
-                for row, (score, positive, labels, _) in zip(batch, predictions, strict=True)
+                for row, verdict in zip(batch, verdicts, strict=True)
             ]
             report()
 
-    columns = [*first.header, *ADDED_COLUMNS]
+    columns = [*first.header, *(f"pssa_{name}" for name in Verdict._fields)]
     if ending == ".xlsx":
         write_xlsx(columns, batches(), file)
     else:

@@ -21,7 +21,6 @@ from annotation_site.models import Job, Post, Project
 from annotation_site.queries.contexts import CONTEXT_FIELDS, contexts
 from annotation_site.queries.listing import Listing
 from pssa_core.corpus import CORPUS_SIZE, Contexts, Corpus
-from pssa_core.domains import KeywordDomains
 from pssa_core.errors import InputError
 from pssa_core.learning.features import builtin_cues, word_hashes
 from pssa_core.morphology import Analyzer
@@ -123,8 +122,7 @@ def fail_analysis(job: Job, error: InputError) -> None:
 
 def _domains(project: Project, columns: list[str], corpora: _Corpora) -> list[str]:
     if project.domains_by == Project.DomainsBy.KEYWORDS:
-        keywords = KeywordDomains({domain["name"]: domain["keywords"] for domain in project.domain_keywords})
-        return list(chain.from_iterable(corpora.spread(keywords.of_each)))
+        return list(chain.from_iterable(corpora.spread(project.keyword_domains.of_each)))
     return columns if project.domains_by == Project.DomainsBy.COLUMN else [""] * len(columns)
 
 

@@ -8,12 +8,13 @@ from django.utils.timezone import localdate
 
 from annotation_site.actions import jobs
 from annotation_site.actions.analysing import stored_pool
+from annotation_site.actions.locking import locked
 from annotation_site.actions.scoring import model_for
 from annotation_site.models import Finding, Job, Post
 from annotation_site.models.sql import BATCH_SIZE, delete_batch, load
 from pssa_core.errors import InputError
 
-_COLUMNS = ("job_id", "post_id", "score", "labels", "domain", "day")
+_COLUMNS = ("job_id", "post_id", "score", "labels", "day")
 
 
 def run_applying(job: Job) -> None:
@@ -28,14 +29,16 @@ def run_applying(job: Job) -> None:
                 Post.objects.filter(pk__in=batch).order_by("id").values_list("id", "created_at")
             ):
                 score, _, labels, _ = model.prediction(table[batch[post]].tolist())
-                domain, day = stored.pool.domains[done + batch[post]], date and localdate(date).isoformat()
-                rows.append((job.pk, post, score, f",{','.join(labels)},", domain, day))
+                day = date and localdate(date).isoformat()
+                rows.append((job.pk, post, score, f",{','.join(labels)},", day))
             with transaction.atomic():
                 jobs.report(job, progress=0.99 * (done + len(table)) / len(stored.pool))
                 load(Finding, _COLUMNS, rows)
             found += len(rows)
         done += len(table)
-    jobs.finish(job, {"posts": done, "found": found})
+    with locked(job.project_id) as project:
+        jobs.finish(job, {"posts": done, "found": found})
+        project.uploads.filter(pk__in=np.unique(stored.uploads).tolist()).update(scored=True)
     for earlier in job.project.jobs.filter(kind=Job.Kind.APPLY, pk__lt=job.pk):
         while delete_batch(Finding, "job_id", earlier.pk):
             pass

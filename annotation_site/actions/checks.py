@@ -1,8 +1,9 @@
 """The practice and check items of a project."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotation_site.actions import audit
@@ -10,13 +11,14 @@ from annotation_site.actions.locking import locked
 from annotation_site.actions.refusals import chosen_labels
 from annotation_site.actions.settling import release
 from annotation_site.models import Assignment, Check, Item, Project
+from annotation_site.queries.checks import kept_checks, live_checks, resting_checks
 
 MOST_CHECKS = 2000
 
 
 def add_check(project: Project, text: str, labels: Sequence[str], **more: object) -> Check:
     with locked(project.pk) as project:
-        if project.checks.filter(retired=False).count() >= MOST_CHECKS:
+        if kept_checks(project).count() >= MOST_CHECKS:
             raise ValidationError(
                 _("A project can have %(limit)s check items at most.") % {"limit": MOST_CHECKS}
             )
@@ -33,13 +35,50 @@ def promote(item: Item) -> Check:
         item.refresh_from_db()
         if item.rare is None or item.disputed:
             raise ValidationError(_("Only a post whose labels are settled can be a check item."))
-        same = project.checks.filter(post=item.post, kind=Check.Kind.CHECK, retired=False).first()
+        same = live_checks(project, Check.Kind.CHECK).filter(post=item.post).first()
         return same or add_check(project, item.post.text, item.labels, post=item.post)
 
 
 def retire(project: Project, check_ids: Sequence[int]) -> None:
     """Their answers are kept, and no longer count against anybody."""
     with locked(project.pk) as project:
-        if retired := project.checks.filter(pk__in=check_ids, retired=False).update(retired=True):
-            release(project, Assignment.objects.filter(check_item__project=project, check_item__retired=True))
+        if retired := _withdraw(project, kept_checks(project).filter(pk__in=check_ids), Check.State.RETIRED):
             audit.record(project.pk, audit.Action.CHECKS, retired=retired)
+
+
+def rest_doubtful(project: Project) -> None:
+    """The guideline or the labels have changed, and nobody must be paused for following the new ones.
+
+    The caller holds the project's lock.
+    """
+    live = kept_checks(project).filter(state=Check.State.LIVE)
+    doubtful = [check.pk for check in live if check.builtin or not project.label_set.allows(check.labels)]
+    if resting := _withdraw(project, live.filter(pk__in=doubtful), Check.State.RESTING):
+        audit.record(project.pk, audit.Action.CHECKS, by_rule=True, resting=resting)
+
+
+def keep(project: Project, check_ids: Collection[int], guideline_version: str | None = None) -> None:
+    """These resting items still fit, and the other resting ones are retired.
+
+    `guideline_version` is of the guideline that the manager had before them.
+    """
+    with locked(project.pk) as project:
+        if guideline_version not in (None, project.guideline_version):
+            raise ValidationError(
+                _("The guideline or the labels have changed again. Look at the items once more.")
+            )
+        resting = resting_checks(project)
+        if not resting.exists():
+            raise ValidationError(_("No item is resting. Somebody may have looked at them already."))
+        fitting = [
+            each.pk for each in resting if each.pk in check_ids and project.label_set.allows(each.labels)
+        ]
+        kept = resting.filter(pk__in=fitting).update(state=Check.State.LIVE)
+        retired = resting.update(state=Check.State.RETIRED)
+        audit.record(project.pk, audit.Action.CHECKS, kept=kept, retired=retired)
+
+
+def _withdraw(project: Project, checks: QuerySet[Check], state: Check.State) -> int:
+    if changed := checks.update(state=state):
+        release(project, Assignment.objects.filter(check_item__project=project, check_item__state=state))
+    return changed

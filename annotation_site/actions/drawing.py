@@ -18,13 +18,12 @@ from annotation_site.queries.plan import (
     block_items,
     entries_of,
     latest_dictionary,
-    sample_items,
+    sample_size_of,
     sizes_to_come,
     undrawn_stages,
 )
-from annotation_site.queries.pool import posts_left
+from annotation_site.queries.pool import posts_left, seeded_posts
 from pssa_core.adaptive.sampler import AdaptivePlan, AdaptiveSampler
-from pssa_core.estimation import sample_size_for
 from pssa_core.plan import Filter
 from pssa_core.prefilters.stage import StageFilter
 from pssa_core.sampling import Draw, Pick, Stratum, block_seed, draw_stage
@@ -50,8 +49,7 @@ def run_draw(job: Job) -> None:
     sample = _evaluation_sample(project, stored, generator)
     left = ~stored.marks(project.items.values_list("post_id", flat=True))
     left[[pick.position for pick in sample]] = False
-    seeded = project.posts.filter(digest__in=project.seed_examples.values("digest"))
-    left &= ~stored.marks(seeded.values_list("id", flat=True))  # Nobody pays for those labels twice.
+    left &= ~stored.marks(seeded_posts(project).values_list("id", flat=True))
     if not left.any():
         return _end(job, Decision.POOL_EMPTY)
     if stage:
@@ -78,7 +76,9 @@ def run_draw(job: Job) -> None:
             size=len(draw.picks),
             strata=draw.record(),
         )
-        project.uploads.filter(pk__in=np.unique(stored.uploads).tolist()).update(sampled=True)
+        project.uploads.filter(pk__in=np.unique(stored.uploads).tolist(), first_block=None).update(
+            first_block=number
+        )
         fresh = (Item.State.OPEN.value, "[]", False, False, False, False)
         rows = (
             (
@@ -138,10 +138,8 @@ def _adaptive_draw(
 
 def _evaluation_sample(project: Project, stored: StoredPool, generator: np.random.Generator) -> list[Pick]:
     """A uniform sample of the posts that have come in since the last draw."""
-    new = np.flatnonzero(
-        np.isin(stored.uploads, [*project.uploads.filter(sampled=False).values_list("id", flat=True)])
-    )
-    rate = sample_items(project).order_by("id").values_list("probability", flat=True).first()
-    size = sample_size_for(len(new), project.evaluation_size, rate)
+    uploads = project.uploads.filter(first_block=None).values_list("id", flat=True)
+    new = np.flatnonzero(np.isin(stored.uploads, list(uploads)))
+    size = sample_size_of(project, len(new))
     positions = generator.choice(new, size, replace=False).tolist() if size else []
     return [Pick(at, Stratum.EVALUATION, stored.pool.domains[at], size / len(new)) for at in positions]

@@ -8,8 +8,8 @@ from annotation_site.actions import jobs
 from annotation_site.actions.analysing import site_analyzer
 from annotation_site.actions.encoding import site_vectors
 from annotation_site.models import Job
-from annotation_site.queries.examples import examples
-from annotation_site.queries.plan import block_items, entries_of, latest_dictionary, sample_items
+from annotation_site.queries.examples import examples, sample_examples
+from annotation_site.queries.plan import block_items, entries_of, latest_dictionary
 
 
 def run_experiment(job: Job) -> None:
@@ -18,7 +18,7 @@ def run_experiment(job: Job) -> None:
     from pssa_core.experiments.study import Study
 
     project = job.project
-    known, sample = examples(block_items(project)), examples(sample_items(project))
+    known, sample = examples(block_items(project)), sample_examples(project)
     domains = dict(project.items.values_list("id", "domain"))
     study = Study(
         list(known.values()),

@@ -6,6 +6,7 @@ from tempfile import TemporaryFile
 from annotation_site.actions import jobs
 from annotation_site.actions.scoring import model_for
 from annotation_site.models import Job
+from annotation_site.queries.verdicts import peoples_verdicts
 from pssa_core.readers import Columns, read_rows
 from pssa_core.table_labelling import label_table
 
@@ -15,7 +16,9 @@ def run_file_labelling(job: Job) -> None:
     ending = ".xlsx" if name.suffix.lower() == ".xlsx" else ".csv"
     with job.source.open("rb") as source, TemporaryFile() as output:
         rows = read_rows(source, name.name, Columns(**job.parameters["columns"]))
-        counts = label_table(
-            model, rows, output, ending, lambda: jobs.report(job, progress=0.99 * source.tell() / source.size)
-        )
+
+        def report() -> None:
+            jobs.report(job, progress=0.99 * source.tell() / source.size)
+
+        counts = label_table(model, rows, output, ending, peoples_verdicts(job.project), report)
         jobs.finish_with_file(job, {"name": f"{name.stem}-labelled{ending}", **counts}, output)

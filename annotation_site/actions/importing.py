@@ -14,6 +14,7 @@ from annotation_site.actions import jobs
 from annotation_site.actions.importing_labels import import_labels
 from annotation_site.actions.locking import locked
 from annotation_site.actions.loop import advance
+from annotation_site.actions.requests import apply_to_new_posts
 from annotation_site.actions.sharing import share_out
 from annotation_site.models import Document, DroppedRow, Job, Post, SeedExample, Upload, sql
 from annotation_site.models.sql import BATCH_SIZE
@@ -91,6 +92,8 @@ def run_import(job: Job) -> None:
         _remove_file(upload)
         if kept and needs_words(project):
             jobs.enqueue(project, Job.Kind.ANALYSE)
+        if kept:
+            apply_to_new_posts(project)
         advance(project)
 
 

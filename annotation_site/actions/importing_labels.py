@@ -10,6 +10,7 @@ from annotation_site.actions.checks import MOST_CHECKS
 from annotation_site.actions.locking import locked
 from annotation_site.models import Check, Job, Project, SeedExample, Upload
 from annotation_site.models.sql import BATCH_SIZE
+from annotation_site.queries.checks import kept_checks
 from pssa_core.errors import InputError, gettext_noop
 from pssa_core.readers import Row
 from pssa_core.readers.labelled import labels_of
@@ -22,9 +23,7 @@ def import_labels(job: Job, rows: Iterator[Row]) -> dict[str, Any]:
     project, upload, as_checks = job.project, job.upload, job.upload.use == Upload.Use.CHECKS
     if as_checks:
         upload.checks.all().delete()  # of an attempt that was cut off
-        known = {
-            normalize(text) for text in project.checks.filter(retired=False).values_list("text", flat=True)
-        }
+        known = set(map(normalize, kept_checks(project).values_list("text", flat=True)))
     else:
         known = set(project.seed_examples.values_list("normalized", flat=True))
     removed = set(project.removed_ids.values_list("source_id", flat=True))

@@ -135,7 +135,7 @@ def _unseen_checks(project: Project, annotator: Annotator, count: int) -> list[L
         return []
     rows = sql.often(
         """SELECT -c.id, c.text, '', c.post_id FROM annotation_site_check c
-        WHERE project_id = %s AND kind = 'check' AND NOT retired AND NOT EXISTS (
+        WHERE project_id = %s AND kind = 'check' AND state = 'live' AND NOT EXISTS (
             SELECT 1 FROM annotation_site_assignment
             WHERE check_item_id = c.id AND annotator_id = %s AND state <> 'released'
         ) AND NOT EXISTS (

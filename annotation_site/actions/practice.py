@@ -1,19 +1,18 @@
 """The practice that comes before the work. The caller holds the project's lock."""
 
-from django.db.models import F, QuerySet
+from django.db.models import F
 
 from annotation_site.actions.screening import suspend_by_rule
 from annotation_site.models import Annotator, Assignment, Check, Project
+from annotation_site.queries.checks import live_checks
 from pssa_core.crowd.screening import PRACTICE_TRIES, passes
-
-
-def practice_items(project: Project) -> QuerySet[Check]:
-    return project.checks.filter(kind=Check.Kind.PRACTICE, retired=False)
 
 
 def judge(project: Project, annotator: Annotator) -> str | None:
     """Once every item is answered: "passed", or "again". The last failure pauses the annotator."""
-    items = practice_items(project)
+    if not project.serves_items and not annotator.rehearsal and not annotator.assignments.exists():
+        return None  # A practice that is resting now may be back before their work begins.
+    items = live_checks(project, Check.Kind.PRACTICE)
     answers = annotator.assignments.filter(check_item__in=items, state__in=Assignment.HANDLED)
     results = list(answers.values_list("correct", flat=True))
     if len(results) < items.count():

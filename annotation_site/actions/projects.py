@@ -8,9 +8,10 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
+from django.db.models import OuterRef, Subquery
 from django.utils.translation import gettext as _
 
-from annotation_site.actions import audit, checks
+from annotation_site.actions import audit, checks, jobs
 from annotation_site.actions.bert_requests import prepare_bert, require_bert
 from annotation_site.actions.locking import locked
 from annotation_site.actions.loop import advance
@@ -19,10 +20,11 @@ from annotation_site.actions.reestimating import reestimate
 from annotation_site.actions.refusals import as_refusal
 from annotation_site.actions.settling import settle
 from annotation_site.actions.stages import add_stage
-from annotation_site.models import Check, Item, Project
+from annotation_site.models import Check, Item, Job, Post, Project, Stage
 from annotation_site.models.project import MAX_BLOCK_SIZE
 from annotation_site.queries.plan import sample_is_fixed
 from annotation_site.queries.queue import open_items
+from annotation_site.queries.search import domain_of
 from pssa_core.estimation import evaluation_size
 from pssa_core.labels import Label, LabelSet
 from pssa_core.patterns import check_patterns
@@ -56,11 +58,14 @@ def create_project(
     )
     _apply(project, settings)
     project.managers.add(manager)
-    if _meanings(project.label_set) == _meanings(LabelSet(start.labels)):
-        Check.objects.bulk_create(Check(project=project, builtin=True, **each) for each in start.checks)
+    Check.objects.bulk_create(Check(project=project, builtin=True, **each) for each in start.checks)
+    if _instructions(project.guideline, project.label_set) != _instructions(
+        start.guideline, LabelSet(start.labels)
+    ):
+        checks.rest_doubtful(project)
     if start.stage_filter:
         for stage in paper_stages(block_sizes or paper_sizes(budget), start.stage_filter):
-            add_stage(project, **asdict(stage))
+            add_stage(project, **Stage.settings_of(stage))
     return project
 
 
@@ -68,48 +73,62 @@ def update_project(project: Project, **settings: Any) -> Project:
     with locked(project.pk) as project:
         before = copy(project)
         _apply(project, settings)
-        changed = {
-            name: getattr(project, name)
-            for name in settings
-            if getattr(project, name) != getattr(before, name)
-        }
+        changed = {name for name in settings if getattr(project, name) != getattr(before, name)}
+        _refuse_late_changes(before, project)
         if changed:
+            values = {name: getattr(project, name) for name in settings if name in changed}
             numbers = {
                 name: value if isinstance(value, float | int | None) else "…"
-                for name, value in changed.items()
+                for name, value in values.items()
             }
             audit.record(project.pk, audit.Action.CHANGED, by_rule=False, **numbers)
-        if project.plan != before.plan:
-            raise ValidationError(_("Only the adaptive plan has a number of posts wanted, and it needs one."))
-        if "evaluation_size" in changed and sample_is_fixed(project):
-            raise ValidationError(
-                _("The evaluation sample is drawn at the start, so its size cannot change now.")
-            )
-        if project.blocks.exists() and not _meanings(before.label_set) <= _meanings(project.label_set):
-            raise ValidationError(
-                _(
-                    "Labelling has begun, so the labels cannot be renamed, removed or given another role. "
-                    "You can add labels and change their descriptions."
-                )
-            )
-        if _meanings(before.label_set) != _meanings(project.label_set):
-            # Other labels can have other right answers, and nobody must be paused for giving those.
-            stale = (
-                each
-                for each in project.checks.all()
-                if each.builtin or not project.label_set.allows(each.labels)
-            )
-            checks.retire(project, [each.pk for each in stale])
-        if changed.get("use_encoder"):
-            prepare_bert(project, retry=True)
-        if "consensus" in changed:
-            settle(project, project.items.filter(state=Item.State.SETTLED).values_list("id", flat=True))
-            reestimate(project)
-        if "votes" in changed:
-            open_items(project).update(votes=project.votes)
-            settle(project, open_items(project).values_list("id", flat=True))
-            advance(project)
+        _follow_changes(before, project, changed)
     return project
+
+
+def _refuse_late_changes(before: Project, project: Project) -> None:
+    if project.plan != before.plan:
+        raise ValidationError(_("Only the adaptive plan has a number of posts wanted, and it needs one."))
+    if project.evaluation_size != before.evaluation_size and sample_is_fixed(project):
+        raise ValidationError(
+            _("The evaluation sample is drawn at the start, so its size cannot change now.")
+        )
+    if project.blocks.exists() and not _meanings(before.label_set) <= _meanings(project.label_set):
+        raise ValidationError(
+            _(
+                "Labelling has begun, so the labels cannot be renamed, removed or given another role. "
+                "You can add labels and change their descriptions."
+            )
+        )
+
+
+def _follow_changes(before: Project, project: Project, changed: set[str]) -> None:
+    if "labels" in changed and project.blocks.exists():
+        project.fixed_choices = before.choices
+        project.save(update_fields=["fixed_choices"])
+    if _instructions(before.guideline, before.label_set) != _instructions(
+        project.guideline, project.label_set
+    ):
+        checks.rest_doubtful(project)
+    if changed & {"domains_by", "domain_keywords"}:
+        _renew_domains(project)
+    if "use_encoder" in changed and project.use_encoder:
+        prepare_bert(project, retry=True)
+    if "consensus" in changed:
+        settle(project, project.items.filter(state=Item.State.SETTLED).values_list("id", flat=True))
+        reestimate(project)
+    if "votes" in changed:
+        open_items(project).update(votes=project.votes)
+        settle(project, open_items(project).values_list("id", flat=True))
+        advance(project)
+
+
+def _renew_domains(project: Project) -> None:
+    """Items keep a copy of their post's domain, which saves the dashboard a join."""
+    own = Post.objects.filter(pk=OuterRef("post")).values(own_domain=domain_of(project))
+    project.items.update(domain=Subquery(own))
+    for draw in project.jobs.filter(kind=Job.Kind.DRAW, state=Job.State.RUNNING):
+        jobs.restart(draw)
 
 
 def _apply(project: Project, settings: dict[str, Any]) -> None:
@@ -150,3 +169,9 @@ def _check_domains(project: Project) -> None:
 def _meanings(label_set: LabelSet) -> set[tuple[str, bool, bool]]:
     """What the answers already given rely on."""
     return {(label.name, label.rare, label.alone) for label in label_set.labels}
+
+
+def _instructions(guideline: str, label_set: LabelSet) -> object:
+    """What a right answer relies on. Spacing does not count, and nor do examples, which rulings add to."""
+    definitions = {label.name: label.description.split() for label in label_set.labels}
+    return guideline.split(), definitions, _meanings(label_set)

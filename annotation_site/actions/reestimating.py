@@ -1,6 +1,6 @@
 """Consensus by Dawid-Skene, which weighs each annotator by how reliable they prove to be."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from annotation_site.models import Assignment, Item, Project, sql
 from pssa_core.crowd.aggregation import aggregate
@@ -15,16 +15,18 @@ def reestimate(project: Project) -> None:
         return
     counted = Assignment.objects.filter(item__project=project, counted=True).order_by("id")
     rows = counted.values_list("item_id", "annotator_id", "labels")
-    estimates = aggregate(((item, person, tuple(labels)) for item, person, labels in rows), "dawid-skene")
+    answers = [(item, person, tuple(labels)) for item, person, labels in rows]
+    estimates = aggregate(answers, "dawid-skene")
+    given = Counter(item for item, _, _ in answers)
+    backers = Counter(item for item, _, labels in answers if labels == estimates[item][0])
     alike = defaultdict(list)
-    for item, labels_now, confidence_now in settled.values_list("id", "labels", "confidence"):
-        labels, confidence = estimates[item]
-        if (labels, round(confidence, 2)) != (tuple(labels_now), confidence_now):
-            alike[labels, round(confidence, 2)].append(item)
-    for (labels, confidence), items in alike.items():
+    for item, votes, labels_now, confidence_now in settled.values_list("id", "votes", "labels", "confidence"):
+        labels, confidence = estimates[item][0], round(estimates[item][1], 2)
+        if (labels, confidence) != (tuple(labels_now), confidence_now):
+            is_thin = given[item] < votes or 2 * backers[item] <= given[item]
+            alike[labels, confidence, confidence < SURE or is_thin].append(item)
+    for (labels, confidence, disputed), items in alike.items():
         rare = project.label_set.is_rare(labels)
         for start in range(0, len(items), sql.BATCH_SIZE):
             some = items[start : start + sql.BATCH_SIZE]
-            sql.update(
-                Item, some, labels=labels, rare=rare, confidence=confidence, disputed=confidence < SURE
-            )
+            sql.update(Item, some, labels=labels, rare=rare, confidence=confidence, disputed=disputed)

@@ -19,6 +19,7 @@ from annotation_site.models import Job, Project, TrainedModel
 from annotation_site.queries.bert import uses_bert
 from annotation_site.queries.examples import training_examples
 from annotation_site.queries.jobs import jobs_of
+from annotation_site.queries.opinions import model_of
 from pssa_core.learning.forms import Kind
 from pssa_core.learning.training import Task
 from pssa_core.plan import Filter
@@ -53,6 +54,13 @@ def request_training(project: Project, **choices: Any) -> TrainedModel:
 def request_applying(trained: TrainedModel) -> Job:
     require_ready(trained)
     return _once(trained.project, Job.Kind.APPLY, model=trained.pk, **_encoder_if(trained.kind == Kind.BERT))
+
+
+def apply_to_new_posts(project: Project) -> None:
+    """The model that was last asked for reads the pool again. The caller holds the project's lock."""
+    for job in jobs_of(project, Job.Kind.APPLY).exclude(state=Job.State.FAILED)[:1]:
+        if job.state != Job.State.QUEUED and model_of(job):  # One that is waiting will read them anyway.
+            jobs.enqueue(project, Job.Kind.APPLY, **job.parameters)
 
 
 def request_file_labelling(trained: TrainedModel, file: "File[Any]", columns: Columns) -> Job:

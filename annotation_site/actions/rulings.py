@@ -1,5 +1,8 @@
 from collections.abc import Sequence
 
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
 from annotation_site.actions import audit, checks
 from annotation_site.actions.locking import locked
 from annotation_site.actions.loop import advance
@@ -8,10 +11,21 @@ from annotation_site.actions.settling import settle
 from annotation_site.models import Check, Item, Project
 
 
-def rule(item: Item, labels: Sequence[str], *, exclude: bool = False, example: bool = False) -> None:
-    """These labels replace the crowd's, whatever answers come later. `exclude` leaves it with none."""
+def rule(
+    item: Item, labels: Sequence[str], *, exclude: bool = False, example: bool = False, first: bool = False
+) -> None:
+    """These labels replace the crowd's, whatever answers come later. `exclude` leaves it with none.
+
+    With `first`, the caller has seen no ruling on the item, so a different one is not replaced.
+    """
     with locked(item.project_id) as project:
         chosen = [] if exclude else chosen_labels(project, labels)
+        item.refresh_from_db(fields=["state", "excluded", "labels"])
+        if first and (item.state == Item.State.RULED or item.excluded) and item.labels != chosen:
+            message = _(
+                "This post was ruled on elsewhere meanwhile: %(ruling)s. Choose again to replace that."
+            )
+            raise ValidationError(message % {"ruling": " + ".join(item.labels) or _("Leave it out")})
         Item.objects.filter(pk=item.pk).update(
             state=Item.State.SET_ASIDE if exclude else Item.State.RULED,
             labels=chosen,

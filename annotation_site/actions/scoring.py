@@ -10,12 +10,13 @@ from annotation_site.actions.encoding import site_vectors
 from annotation_site.actions.refusals import as_refusal
 from annotation_site.actions.requests import require_ready
 from annotation_site.models import Job, TrainedModel
+from annotation_site.queries.opinions import model_of
 from pssa_core.errors import InputError, gettext_noop
 from pssa_core.learning.model import Model, Prediction, load_model
 
 
 def model_for(job: Job) -> Model:
-    trained = TrainedModel.objects.filter(pk=job.parameters["model"]).first()
+    trained = model_of(job)
     if trained is None:
         raise InputError(gettext_noop("The model has been deleted."))
     # Only the pool's vectors are worth keeping.

@@ -23,7 +23,7 @@ def judge(project: Project, annotator: Annotator, saved: Saved) -> None:
     if saved.has_checks:
         checks = annotator.assignments.filter(
             check_item__kind=Check.Kind.CHECK,
-            check_item__retired=False,
+            check_item__state=Check.State.LIVE,
             answered_at__gt=F("annotator__judged_from"),
         )
         annotator.suspicion = rules.suspicion(

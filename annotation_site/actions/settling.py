@@ -101,6 +101,8 @@ def _settle_item(rows: list[_Row], label_set: LabelSet) -> bool:
         changes |= {"state": Item.State.OPEN, "rare": None, "labels": [], "disputed": result.disputed}
     elif not ruled and not item.excluded:
         state = Item.State.SET_ASIDE if result.rare is None else Item.State.SETTLED
-        changes |= {"state": state, "rare": result.rare, "labels": result.labels, "disputed": result.disputed}
+        is_short = 0 < result.counted < item.votes
+        changes |= {"state": state, "rare": result.rare, "labels": result.labels}
+        changes["disputed"] = result.disputed or is_short
     sql.update(Item, [item.item], **changes)
     return not missing

@@ -9,8 +9,7 @@ from annotation_site.actions import jobs
 from annotation_site.actions.analysing import stored_pool
 from annotation_site.actions.encoding import site_vectors
 from annotation_site.models import Job, Project
-from annotation_site.queries.examples import examples, training_examples
-from annotation_site.queries.plan import sample_items
+from annotation_site.queries.examples import sample_examples, sample_texts, training_examples
 from pssa_core.learning.evaluation import evaluate
 from pssa_core.learning.examples import Example
 from pssa_core.learning.forms import Form, Kind
@@ -26,8 +25,9 @@ def learned_filter(project: Project, pool: Pool) -> Model | None:
 
 def run_training(job: Job) -> None:
     project, wanted = job.project, job.trained_model
-    known, sample = training_examples(project), examples(sample_items(project))
-    task = _task(project, stored_pool(job, with_words=wanted.kind != Kind.PAPER).pool, known)
+    known, sample = training_examples(project), sample_examples(project)
+    pool = stored_pool(job, with_words=wanted.kind != Kind.PAPER).pool
+    task = _task(project, pool, known).for_a_fair_test()
     task = replace(task, carry=wanted.carry, encoder=site_vectors(job) if wanted.kind == Kind.BERT else None)
     train = partial(train_model, kind=Kind(wanted.kind), form=Form(wanted.form))
     model = train(task)
@@ -38,9 +38,11 @@ def run_training(job: Job) -> None:
         "name": f"pssa-{project.pk}-{wanted.kind}-{wanted.pk}.npz",
         "record": model.record,
         "evaluation": evaluation and asdict(evaluation),
+        "left_out": len(known) - len(task.examples),
     }
     if evaluation:
-        tested = list(sample or known)
+        learned = set(map(id, task.examples))
+        tested = list(sample) or [item for item, example in known.items() if id(example) in learned]
         for mistake in result["evaluation"]["mistakes"]:
             mistake["item"] = tested[mistake.pop("example")]
     with TemporaryFile() as file:
@@ -49,5 +51,5 @@ def run_training(job: Job) -> None:
 
 
 def _task(project: Project, pool: Pool, known: dict[int, Example]) -> Task:
-    unseen = set(sample_items(project).values_list("post__normalized", flat=True))
-    return Task(list(known.values()), project.label_set.rare, project.seed, pool, unseen, pool.analyzer)
+    labels, unseen = project.label_set.rare, sample_texts(project)
+    return Task(list(known.values()), labels, project.seed, pool, unseen, pool.analyzer)

@@ -17,8 +17,9 @@ from annotation_site.actions.leasing import Lease, Lessor
 from annotation_site.actions.locking import locked
 from annotation_site.actions.loop import advance
 from annotation_site.actions.settling import release
-from annotation_site.models import Annotator, Link, Project, sql
+from annotation_site.models import Annotator, Check, Link, Project, sql
 from annotation_site.queries import queue
+from annotation_site.queries.checks import live_checks
 from annotation_site.queries.plan import open_block
 
 _IDLE_CALLS_A_SECOND = 70  # More would slow the very draw that they are waiting for.
@@ -35,6 +36,7 @@ class Work:
     practice: str | None = None  # how a round of it has just ended: passed or again
     link: Link | None = None
     pause: int = 0  # seconds to let pass before asking again, where many are waiting
+    guideline_version: str = ""
 
 
 @dataclass
@@ -73,7 +75,9 @@ def work_together(visits: list[Visit]) -> None:
                 (result.state, result.reason), result.pause = standstill, pause
         for visit, result in served:
             _see_off(project, visit, result, now)
+    version = project.guideline_version
     for visit, result in served:
+        result.guideline_version = version
         visit.result = result
 
 
@@ -118,10 +122,10 @@ def _serve(project: Project, lessor: Lessor, visit: Visit, result: Work) -> bool
             annotator.rehearsal or queue.has_work(project, annotator)
         ):
             return False
-        result.items = leasing.lease_all(annotator, practice.practice_items(project), want)
+        result.items = leasing.lease_all(annotator, live_checks(project, Check.Kind.PRACTICE), want)
         return True
     if annotator.rehearsal:
-        result.items = leasing.lease_all(annotator, project.checks.filter(kind="sample"), want)
+        result.items = leasing.lease_all(annotator, live_checks(project, Check.Kind.SAMPLE), want)
         return bool(result.items) or not want
     if not want:
         return queue.has_work(project, annotator)

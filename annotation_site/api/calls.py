@@ -7,7 +7,7 @@ from typing import IO, Any, Literal, NamedTuple
 
 from annotation_site.api import crowd, files, learning, payment, serializers
 from annotation_site.import_form import ImportForm
-from annotation_site.queries.findings import Search
+from annotation_site.queries.opinion_search import Search
 
 
 class Call(NamedTuple):
@@ -41,6 +41,7 @@ _WORK = {
     "reason": str | None,
     "items": [{"item": int, "text": str}],
     "rejected": [{"item": int | None, "reason": str}],
+    "guideline_version": str,
 }
 _PROGRESS = {
     **{"state": str, "reason": str | None, "pool": int, **_SHARE},
@@ -94,6 +95,8 @@ CALLS = {
     ),
     "GET checks": Call("List the check and practice items", 200, [crowd.CheckSerializer]),
     "POST checks": Call("Add a check or practice item", 201, crowd.CheckSerializer, crowd.CheckSerializer),
+    "GET resting": Call("List the resting check and practice items", 200, [crowd.CheckSerializer]),
+    "POST resting": Call("Keep some resting items, and retire the rest", 204, body=crowd.KeepSerializer),
     "DELETE check": Call("Retire a check or practice item", 204),
     "POST promote": Call("Make a settled post a check item", 201, crowd.CheckSerializer),
     "GET review": Call("List the items to review", 200, [{"item": int, "text": str, "answers": [[str]]}]),

@@ -19,6 +19,7 @@ from annotation_site.links import work_link
 from annotation_site.models import Annotator, Check
 from annotation_site.queries import quality as figures
 from annotation_site.queries.access import own_project, reviewed_project
+from annotation_site.queries.checks import checks_with_results, resting_checks
 from annotation_site.queries.review import items_to_review
 
 LOG_PAGE_SIZE = 500
@@ -44,6 +45,11 @@ class RulingSerializer(serializers.Serializer[Any]):
     labels = serializers.ListField(child=serializers.CharField(), default=list)
     exclude = serializers.BooleanField(default=False)
     example = serializers.BooleanField(default=False)
+    first = serializers.BooleanField(default=False)
+
+
+class KeepSerializer(serializers.Serializer[Any]):
+    keep = serializers.ListField(child=serializers.IntegerField())
 
 
 class CheckSerializer(serializers.ModelSerializer[Check]):
@@ -93,7 +99,16 @@ def checks(request: Request, project_id: int) -> Response:
             CheckSerializer(check_actions.add_check(project, **validated(CheckSerializer, request))).data,
             status=201,
         )
-    return Response(CheckSerializer(figures.live_checks(project), many=True).data)
+    return Response(CheckSerializer(checks_with_results(project), many=True).data)
+
+
+@api_view(["GET", "POST"])
+def resting(request: Request, project_id: int) -> Response:
+    project = own_project(request, project_id)
+    if request.method == "POST":
+        check_actions.keep(project, set(validated(KeepSerializer, request)["keep"]))
+        return Response(status=204)
+    return Response(CheckSerializer(resting_checks(project), many=True).data)
 
 
 @api_view(["DELETE"])
@@ -119,6 +134,7 @@ def review(request: Request, project_id: int) -> Response:
                 "text": item.post.text,
                 "status": item.state,
                 "labels": item.labels,
+                "votes": item.votes,
                 "answers": [answer.labels for answer in item.assignments.all() if answer.labels],
                 "flags": [
                     {"flag": each.flag, "comment": each.comment}

@@ -6,10 +6,14 @@ from typing import Any
 from django.core.exceptions import ObjectDoesNotExist
 from django.core.exceptions import ValidationError as Refusal
 from django.http import Http404
+from django.utils.translation import gettext as _
 from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.response import Response
 from rest_framework.serializers import as_serializer_error
 from rest_framework.views import exception_handler
+
+from annotation_site.import_form import ImportForm
+from annotation_site.queries.opinion_search import Search
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
@@ -21,9 +25,18 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     if response is not None:
         fields = {name: list(_messages(detail)) for name, detail in response.data.items()}
         sentences = fields.pop("detail", []) + fields.pop("non_field_errors", [])
-        sentences += [f"{name}: {message}" for name, messages in fields.items() for message in messages]
+        sentences += [_sentence(name, message) for name, messages in fields.items() for message in messages]
         response.data = {"error": " ".join(sentences), "fields": fields}
     return response
+
+
+def _sentence(field: str, message: str) -> str:
+    """Pages show it too, so it calls a field what they call it."""
+    if field == "file":  # Those messages say by themselves that they are about the file.
+        return message
+    titles = {name: each.label for form in (ImportForm, Search) for name, each in form.base_fields.items()}
+    title = {**titles, "labels": _("Labels")}.get(field) or field
+    return _("Check “%(field)s”. %(message)s") % {"field": title, "message": message}
 
 
 def _messages(detail: object) -> Iterator[str]:

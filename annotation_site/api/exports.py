@@ -14,7 +14,8 @@ from annotation_site.actions import audit
 from annotation_site.models import Project
 from annotation_site.queries import exports, releases
 from annotation_site.queries.access import own_project
-from annotation_site.queries.findings import Search, findings_table
+from annotation_site.queries.opinion_search import Search
+from annotation_site.queries.opinions import Opinions
 from pssa_core.writers import write_csv, write_jsonl, write_xlsx
 
 _MEDIA_TYPES = {"jsonl": "application/jsonl", "json": "application/json", "csv": "text/csv"}
@@ -53,7 +54,7 @@ def _table(request: Request, project: Project, name: str) -> exports.Table:
         "answers": lambda own: exports.answers(own, names=query.get("names") == "1"),
         "dropped": lambda own: exports.dropped(own, query.get("upload", "")),
         "payments": exports.payments,
-        "opinions": lambda own: findings_table(Search(query).findings(own)),
+        "opinions": lambda own: Search(query).among(Opinions.of(own)).table(),
     }
     if name not in tables:
         raise NotFound

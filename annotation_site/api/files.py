@@ -56,7 +56,7 @@ def posts(request: Request, project_id: int) -> Response:
     found = search_pool(own_project(request, project_id), request.query_params.get("q", ""))
     page = Paginator(found, PAGE_SIZE).get_page(request.query_params.get("page"))
     rows = [
-        {"id": each.source_id, "text": each.text, "domain": each.domain, "created_at": each.created_at}
+        {"id": each.source_id, "text": each.text, "domain": each.own_domain, "created_at": each.created_at}
         for each in page
     ]
     return Response({"count": page.paginator.count, "pages": page.paginator.num_pages, "results": rows})

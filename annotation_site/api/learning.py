@@ -14,8 +14,10 @@ from annotation_site.actions.scoring import score_texts
 from annotation_site.api.serializers import FileSerializer, JobSerializer, validated
 from annotation_site.import_form import ImportForm
 from annotation_site.models import Job, TrainedModel
-from annotation_site.queries import findings
 from annotation_site.queries.access import own_model, own_project
+from annotation_site.queries.opinion_search import Search
+from annotation_site.queries.opinions import Opinions, unread_posts
+from annotation_site.queries.volume import volume
 from pssa_core.readers.columns import MAX_TEXT_LENGTH
 
 MOST_TEXTS = 1000
@@ -85,17 +87,19 @@ def label_file(request: Request, project_id: int, model_id: int) -> Response:
 
 @api_view(["GET"])
 def opinions(request: Request, project_id: int) -> Response:
-    found = findings.Search(request.query_params).findings(own_project(request, project_id))
-    page = Paginator(found.values_list(*findings.FIELDS), PAGE_SIZE).get_page(
-        request.query_params.get("page")
-    )
+    project, search = own_project(request, project_id), Search(request.query_params)
+    everything = Opinions.of(project)
+    found = search.among(everything)
+    page = Paginator(found, PAGE_SIZE).get_page(request.query_params.get("page"))
     return Response(
         {
             "count": page.paginator.count,
             "page": page.number,
             "pages": page.paginator.num_pages,
-            "results": [dict(zip(findings.COLUMNS, findings.finding_row(row), strict=True)) for row in page],
-            "volume": asdict(findings.volume(found)),
+            "results": [opinion._asdict() for opinion in page],
+            "volume": asdict(volume(found.by_day())),
+            "unread": unread_posts(project),
+            "without_label": search.left_out_for_no_label(everything),
         }
     )
 

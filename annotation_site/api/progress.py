@@ -10,7 +10,7 @@ from annotation_site.queries.access import own_project
 from annotation_site.queries.outlook import Outlook, outlook
 from annotation_site.queries.pool import pool_size
 from annotation_site.queries.problems import problems
-from pssa_core.estimation import Estimate
+from pssa_core.estimation import Estimate, Share
 
 
 @api_view(["GET"])
@@ -36,14 +36,26 @@ def progress(request: Request, project_id: int) -> Response:
     )
 
 
-def _share(share: figures.Share) -> dict[str, object]:
+def _share(share: Share) -> dict[str, object]:
     return {"ratio": share.ratio, **asdict(share)}
 
 
 def _outlook(outlook: Outlook) -> dict[str, object]:
+    counts = ("sample_size", "sample_labelled", "measured", "unmeasured")
     return {
-        name: value._asdict() if isinstance(value, Estimate) else value
-        for name, value in vars(outlook).items()
+        **{name: getattr(outlook, name) for name in counts},
+        "prevalence": outlook.prevalence and outlook.prevalence._asdict(),
+        **_with_interval("gain", outlook.gain),
+        **_with_interval("labels_saved", outlook.labels_saved),
+        "forecast": outlook.forecast and outlook.forecast.ratio._asdict(),
+        "reachable": outlook.forecast and outlook.forecast.reachable,
+    }
+
+
+def _with_interval(name: str, estimate: Estimate | None) -> dict[str, object]:
+    return {
+        name: estimate and estimate.value,
+        f"{name}_interval": estimate and {"low": estimate.low, "high": estimate.high},
     }
 
 

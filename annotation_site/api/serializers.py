@@ -55,7 +55,7 @@ class ProjectSerializer(serializers.ModelSerializer[Project]):
 
     class Meta:
         model = Project
-        exclude = ["managers", "is_demo", "disguise_key"]
+        exclude = ["managers", "is_demo", "disguise_key", "fixed_choices"]
         read_only_fields = ["state", "block_sizes", "cues"]
         extra_kwargs = {"seed": {"required": False}}
 

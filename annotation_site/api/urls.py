@@ -38,6 +38,7 @@ project_patterns = [
     ),
     path("agreement/", crowd.agreement, name="agreement"),
     path("checks/", crowd.checks, name="checks"),
+    path("checks/resting/", crowd.resting, name="resting"),
     path("checks/<int:check_id>/", crowd.check, name="check"),
     path("review/<int:item_id>/promote/", crowd.promote, name="promote"),
     path("reviewers/", team.reviewers, name="reviewers"),

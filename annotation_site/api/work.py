@@ -54,6 +54,7 @@ def work(request: Request, project_id: int) -> Response:
         "reason": result.reason,
         "items": [_item(key, lease, around) for lease in result.items],
         "rejected": [rejection._asdict() for rejection in rejections],
+        "guideline_version": result.guideline_version,
     }
     extras = {
         "feedback": [each._replace(item=numbers[each.item])._asdict() for each in result.saved.feedback],

@@ -14,6 +14,7 @@ from annotation_site.models.pool import (
 )
 from annotation_site.models.project import Dictionary, Project, Stage
 from annotation_site.models.queue import Assignment, Block, Item
+from annotation_site.models.submission import Submission
 
 __all__ = [
     "Annotator",
@@ -40,6 +41,7 @@ __all__ = [
     "Sponsorship",
     "Stage",
     "StagedFile",
+    "Submission",
     "Token",
     "TrainedModel",
     "Upload",

@@ -70,6 +70,11 @@ class Check(models.Model):
         PRACTICE = "practice", _("Practice item")
         SAMPLE = "sample"  # a post for the manager's rehearsal, with no right answer
 
+    class State(models.TextChoices):
+        LIVE = "live"
+        RESTING = "resting"  # until a manager says whether it still fits the guideline and the labels
+        RETIRED = "retired"
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="checks")
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.CHECK)
     text = models.TextField(_("Text"), max_length=10_000)
@@ -79,7 +84,7 @@ class Check(models.Model):
     upload = models.ForeignKey(Upload, models.CASCADE, null=True, blank=True, related_name="checks")
     source_id = models.CharField(max_length=200, blank=True)
     builtin = models.BooleanField(default=False)
-    retired = models.BooleanField(default=False)
+    state = models.CharField(max_length=10, choices=State, default=State.LIVE)
 
     class Meta:
         ordering = ["id"]

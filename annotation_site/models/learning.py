@@ -22,6 +22,15 @@ FORMS = {
 }
 
 
+class Source(models.TextChoices):
+    """Who gave a post its labels."""
+
+    PERSON = "person", _("Labelled by people")
+    RULING = "ruling", _("Decided by a ruling")
+    IMPORTED = "imported", _("Labelled elsewhere")
+    MODEL = "model", _("Labelled by the model")
+
+
 class TrainedModel(models.Model):
     """Its job's `output` is the model's file, and its `result` holds the `record` and the `evaluation`."""
 
@@ -50,19 +59,10 @@ class Finding(models.Model):
     post = models.ForeignKey(Post, models.CASCADE, related_name="+")
     score = models.FloatField()
     labels = models.TextField()  # with a comma before and after each, so that one can be searched for
-    domain = models.CharField(max_length=200, blank=True)
     day = models.DateField(null=True)  # in Japan
 
     class Meta:
         indexes = [models.Index(fields=["job", "-score", "id"], name="findings_by_score")]
-
-    @property
-    def label_names(self) -> list[str]:
-        return label_names(self.labels)
-
-
-def label_names(stored: str) -> list[str]:
-    return [name for name in stored.split(",") if name]
 
 
 class Encoding(models.Model):

@@ -39,7 +39,9 @@ class Upload(models.Model):
     sentences = models.BooleanField(default=False)
     complete = models.BooleanField(default=False)
     kept = models.PositiveIntegerField(default=0)
-    sampled = models.BooleanField(default=False)  # it has given its share of the evaluation sample
+    # The first block that could draw from it. Its share of the evaluation sample was drawn with that block.
+    first_block = models.PositiveIntegerField(null=True)
+    scored = models.BooleanField(default=False)  # The model that was last applied has read it.
     created_at = models.DateTimeField(auto_now_add=True)
 
 

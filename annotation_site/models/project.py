@@ -1,17 +1,20 @@
 """A project and its plan."""
 
 import secrets
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+import orjson
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from pssa_core.domains import KeywordDomains
 from pssa_core.labels import Label, LabelSet
 from pssa_core.plan import OPINION_CUES, PAPER_TARGET, Combine, Filter, Matching
 from pssa_core.plan import Stage as PlannedStage
 from pssa_core.stopping import Decision
+from pssa_core.text import digest_of
 
 if TYPE_CHECKING:
     from annotation_site.models.people import Annotator
@@ -76,6 +79,7 @@ class Project(models.Model):
     name = models.CharField(_("Project name"), max_length=200)
     guideline = models.TextField(_("Guideline"), max_length=20_000, blank=True)
     labels = models.JSONField()  # the fields of pssa_core.labels.Label
+    fixed_choices = models.JSONField(default=list, blank=True)  # the buttons from before a label was added
     votes = models.PositiveSmallIntegerField(
         _("People per post"),
         default=2,
@@ -123,7 +127,10 @@ class Project(models.Model):
         max_length=10,
         choices=DomainsBy,
         default=DomainsBy.COLUMN,
-        help_text=_("Each block takes the same number of posts from each domain, such as a brand or a shop."),
+        help_text=_(
+            "A domain is a group of posts, such as a brand or a shop. The paper's plan draws evenly from "
+            "them. The adaptive plan gives a twentieth of its posts to those that have the fewest."
+        ),
     )
     domain_keywords = models.JSONField(default=list, blank=True)  # [{"name", "keywords"}], first match wins
     quality_checks = models.BooleanField(
@@ -186,6 +193,20 @@ class Project(models.Model):
     @property
     def label_set(self) -> LabelSet:
         return LabelSet(Label(**label) for label in self.labels)
+
+    @property
+    def keyword_domains(self) -> KeywordDomains:
+        return KeywordDomains({domain["name"]: domain["keywords"] for domain in self.domain_keywords})
+
+    @property
+    def choices(self) -> list[list[str]]:
+        return self.label_set.choices(self.fixed_choices)
+
+    @property
+    def guideline_version(self) -> str:
+        """Changes with the guideline and the labels, so that an open page can tell that its own are old."""
+        shown = orjson.dumps([self.guideline, self.labels], option=orjson.OPT_SORT_KEYS)
+        return str(digest_of(shown.decode()))
 
     def screens(self, annotator: "Annotator") -> bool:
         return self.quality_checks and annotator.manager_id is None
@@ -257,6 +278,13 @@ class Stage(models.Model):
 
     class Meta:
         ordering = ["id"]
+
+    @staticmethod
+    def settings_of(planned: PlannedStage) -> dict[str, Any]:
+        """With lists, as the JSON fields hold them."""
+        return {
+            name: list(value) if isinstance(value, tuple) else value for name, value in vars(planned).items()
+        }
 
     def as_plan(self) -> PlannedStage:
         return PlannedStage(

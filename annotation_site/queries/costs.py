@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 from django.db.models import Count, F, Q, QuerySet
 
-from annotation_site.models import Link, Project
-from annotation_site.queries.plan import sample_is_fixed, sizes_to_come
+from annotation_site.models import Check, Link, Project
+from annotation_site.queries.checks import live_checks
+from annotation_site.queries.plan import fillable_sizes, sample_size_to_come, sizes_to_come
+from annotation_site.queries.pool import pool_size
 from annotation_site.queries.queue import open_items
 from pssa_core.crowd.costs import Needs, needs
 
@@ -25,14 +27,15 @@ def unclaimed_links(project: Project) -> QuerySet[Link]:
 
 
 def posts_to_label(project: Project) -> int:
-    to_come = 0 if project.state == Project.State.FINISHED else sum(sizes_to_come(project))
-    return (
-        to_come + open_items(project).count() + (0 if sample_is_fixed(project) else project.evaluation_size)
-    )
+    """Before any upload, the pool is taken to be large enough for the plan."""
+    if not pool_size(project):
+        return sum(sizes_to_come(project)) + project.evaluation_size
+    blocks = sum(fillable_sizes(project))
+    return open_items(project).count() + blocks + (sample_size_to_come(project) if blocks else 0)
 
 
 def still_needed(project: Project) -> Needs:
-    checks = project.quality_checks and project.checks.filter(kind="check", retired=False).exists()
+    checks = project.quality_checks and live_checks(project, Check.Kind.CHECK).exists()
     return needs(posts_to_label(project), project.votes, project.quota, project.price, checks=checks)
 
 

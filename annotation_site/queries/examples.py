@@ -1,10 +1,13 @@
 """A project's labelled posts, as models take them."""
 
+from dataclasses import replace
+
 from django.db.models import QuerySet
 
 from annotation_site.models import Item, Project
 from annotation_site.queries.contexts import CONTEXT_FIELDS, contexts
 from annotation_site.queries.plan import block_items, sample_items
+from annotation_site.queries.sample import parts_of_the_pool
 from pssa_core.learning.examples import Example
 
 
@@ -36,8 +39,18 @@ def seed_examples(project: Project) -> dict[int, Example]:
 
 
 def training_examples(project: Project) -> dict[int, Example]:
-    tested = set(sample_items(project).values_list("post__normalized", flat=True))
-    known = examples(block_items(project))
-    return seed_examples(project) | {
-        pk: example for pk, example in known.items() if example.text not in tested
-    }
+    return seed_examples(project) | examples(block_items(project))
+
+
+def sample_examples(project: Project) -> dict[int, Example]:
+    """By item id. Each part of the pool counts by its size, however much of its sample is labelled."""
+    found: dict[int, Example] = {}
+    for part in parts_of_the_pool(project):
+        own = examples(sample_items(project).filter(post__upload__first_block=part.first_block))
+        found |= {pk: replace(example, probability=len(own) / part.posts) for pk, example in own.items()}
+    return found
+
+
+def sample_texts(project: Project) -> set[str]:
+    """Labelled or not."""
+    return set(sample_items(project).values_list("post__normalized", flat=True))

@@ -12,6 +12,8 @@ from annotation_site.models import Assignment, DroppedRow, Item, Project, sql
 from annotation_site.models.people import pseudonym
 from annotation_site.queries.batches import BATCH_SIZE, in_batches
 from annotation_site.queries.pool import pool_posts
+from annotation_site.queries.queue import with_counted_answers
+from annotation_site.queries.search import domain_of
 
 Batches = Iterator[list[tuple[Any, ...]]]
 
@@ -22,7 +24,7 @@ class Table(NamedTuple):
 
 
 def posts(project: Project) -> Table:
-    batches = pool_posts(project, "source_id", "text", "domain", "created_at")
+    batches = pool_posts(project, "source_id", "text", domain_of(project), "created_at")
     rows = ([(*row[1:-1], row[-1] and localtime(row[-1]).isoformat()) for row in batch] for batch in batches)
     return Table(["id", "text", "domain", "created_at"], rows)
 
@@ -51,8 +53,10 @@ def labels(project: Project) -> Table:
         "confidence": "confidence",
         "document": "post__document",
         "position": "post__position",
+        "votes": "votes",
+        "counted_answers": "counted_answers",
     }
-    items = project.items.exclude(state=Item.State.OPEN)
+    items = with_counted_answers(project.items.exclude(state=Item.State.OPEN))
     return Table(list(fields), _without_keys(in_batches(items, *fields.values())))
 
 

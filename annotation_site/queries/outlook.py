@@ -1,61 +1,98 @@
-"""What the labels say about the whole pool, and about reaching the target."""
+"""What the labels say about the whole pool, and about reaching the target. A figure is None until it can."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from annotation_site.models import Project
-from annotation_site.queries.plan import block_items, sample_items
-from annotation_site.queries.pool import pool_size
-from annotation_site.queries.progress import Progress, Share
+from annotation_site.queries.plan import block_items
+from annotation_site.queries.progress import Progress
 from annotation_site.queries.queue import open_items
-from pssa_core.estimation import Estimate, share
+from annotation_site.queries.sample import FEWEST_TO_MEASURE, Part, parts_of_the_pool
+from pssa_core.estimation import Estimate, Share, labels_saved, stratified_share
+from pssa_core.forecast import Forecast, Standing, forecast
 
-FEWEST_FOR_A_FORECAST = 50
-RECENT_POSTS = 100
+FEWEST_POSITIVES_FOR_A_GAIN = 5  # in the sample. With fewer, the gain could be almost anything.
 
 
 @dataclass(frozen=True)
 class Outlook:
     sample_size: int
     sample_labelled: int
+    measured: int  # the posts that the prevalence is of
+    unmeasured: int  # the rest of the pool
+    unsampled: int  # of those, the posts that came in after the last draw
     prevalence: Estimate | None
-    gain: float | None  # the blocks' ratio over the prevalence
-    labels_saved: int | None  # against finding as many opinions at random
-    forecast: Estimate | None  # of the ratio at the end, if the rest goes like the recent blocks
-    reachable: str | None  # likely, possible or unlikely
+    gain: Estimate | None  # the blocks' finds over those of as many random labels
+    labels_saved: Estimate | None
+    forecast: Forecast | None
 
 
 def outlook(project: Project, progress: Progress) -> Outlook:
-    sample = list(sample_items(project).values_list("rare", "probability"))
-    known = [(rare, 1 / chance) for rare, chance in sample if rare is not None]
-    prevalence = share(*np.array(known, float).T) if known else None
-    total, gain, saved = progress.total, None, None
-    if prevalence and prevalence.value and total.ratio is not None:
-        gain = total.ratio / prevalence.value
-        saved = round(total.positives / prevalence.value) - total.labelled
-    forecast = _forecast(project, progress, prevalence)
-    reachable = None
-    if forecast:
-        holding = project.budget and (total.ratio or 0) >= project.target_ratio  # and steering, not straining
-        if forecast.high < project.target_ratio:
-            reachable = "unlikely"
-        else:
-            reachable = "likely" if holding or forecast.value >= project.target_ratio else "possible"
-    return Outlook(len(sample), len(known), prevalence, gain, saved, forecast, reachable)
-
-
-def _forecast(project: Project, progress: Progress, prevalence: Estimate | None) -> Estimate | None:
-    total = progress.total
-    to_come = progress.planned + (open_items(project) & block_items(project)).count()
-    if project.state == Project.State.FINISHED or total.labelled < FEWEST_FOR_A_FORECAST or not to_come:
-        return None
-    recent = Share()
-    for row in reversed(progress.blocks):
-        if recent.labelled < RECENT_POSTS:
-            recent.add(row.own.positives, row.own.labelled)
-    rate = share(np.arange(recent.labelled) < recent.positives, np.ones(recent.labelled))
-    most = max(total.positives, (prevalence.high if prevalence else 1) * pool_size(project))
-    return Estimate(
-        *(min(most, total.positives + each * to_come) / (total.labelled + to_come) for each in rate)
+    parts = parts_of_the_pool(project)
+    measured = [part for part in parts if part.is_measured]
+    pool, measured_posts = (sum(part.posts for part in each) for each in (parts, measured))
+    prevalence = gain = saved = None
+    if measured:
+        prevalence = stratified_share([part.sample for part in measured], [part.posts for part in measured])
+    if compared := _against_random(progress, parts):
+        found, at_random = compared
+        ratio = found.positives / found.labelled
+        gain = Estimate(ratio / at_random.value, ratio / at_random.high, ratio / at_random.low)
+        saved = labels_saved(found, at_random, measured_posts)
+    sample_size = sum(part.drawn for part in parts)
+    prevalence_range = _range_of_all(prevalence, measured_posts / max(1, pool), progress.total)
+    return Outlook(
+        sample_size=sample_size,
+        sample_labelled=sum(part.sample.labelled for part in parts),
+        measured=measured_posts,
+        unmeasured=pool - measured_posts,
+        unsampled=sum(part.posts for part in parts if part.first_block is None),
+        prevalence=prevalence,
+        gain=gain,
+        labels_saved=saved,
+        forecast=_forecast(project, progress, pool - sample_size, prevalence_range),
     )
+
+
+def _against_random(progress: Progress, parts: list[Part]) -> tuple[Share, Estimate] | None:
+    """The blocks' labels, and the share that random ones would have had in the pool as it was at the time.
+
+    A block is left out while a part that it could draw from is still being measured.
+    """
+    found, labels_of_part = Share(), np.zeros(len(parts))
+    for row in progress.blocks:
+        present = np.array([0 < (part.first_block or 0) <= row.block.number for part in parts], bool)
+        sizes = present * [part.posts * part.is_measured for part in parts]
+        if sizes.any() and not (present & [part.to_go > 0 and not part.is_measured for part in parts]).any():
+            found += row.own
+            labels_of_part += row.own.labelled * sizes / sizes.sum()
+    samples = [part.sample for part, labels in zip(parts, labels_of_part, strict=True) if labels]
+    if found.labelled < FEWEST_TO_MEASURE or Share.total(samples).positives < FEWEST_POSITIVES_FOR_A_GAIN:
+        return None
+    return found, stratified_share(samples, labels_of_part[labels_of_part > 0].tolist())
+
+
+def _range_of_all(prevalence: Estimate | None, measured_share: float, blocks: Share) -> tuple[float, float]:
+    """What is not measured may hold no rare post at all, or be as rich as the blocks."""
+    _, low, high = prevalence or (0, 0, 0)
+    richest = max(high, (blocks.positives + 1) / (blocks.labelled + 1))
+    return measured_share * low, measured_share * high + (1 - measured_share) * richest
+
+
+def _forecast(
+    project: Project, progress: Progress, pool: int, prevalence: tuple[float, float]
+) -> Forecast | None:
+    if project.state == Project.State.FINISHED:
+        return None
+    standing = Standing(
+        blocks=[row.own for row in progress.blocks],
+        hits=[row.hits for row in progress.blocks],
+        open_posts=(open_items(project) & block_items(project)).count(),
+        sizes_to_come=progress.sizes_to_come,
+        pool=pool,
+        prevalence=prevalence,
+        target=project.target_ratio,
+        adaptive=project.plan == "adaptive",
+    )
+    return forecast(standing)

@@ -1,14 +1,15 @@
 """Where a project stands in its plan."""
 
-from dataclasses import asdict
+from itertools import accumulate
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Sum
 from django.utils.translation import gettext as _
 
 from annotation_site.models import Block, Dictionary, Item, Job, Project, Stage, sql
 from annotation_site.queries.jobs import pending_imports, unfinished_draw
 from annotation_site.queries.pool import posts_left
 from pssa_core.adaptive.sizes import block_sizes
+from pssa_core.estimation import sample_size_for
 from pssa_core.plan import PAPER_STAGES
 from pssa_core.readers.dictionary import builtin_dictionary
 
@@ -55,6 +56,26 @@ def sizes_to_come(project: Project) -> list[int]:
     return block_sizes(project.budget, drawn, project.block_sizes[project.blocks.count() :])
 
 
+def sample_size_of(project: Project, new_posts: int) -> int:
+    rate = sample_items(project).order_by("id").values_list("probability", flat=True).first()
+    return sample_size_for(new_posts, project.evaluation_size, rate)
+
+
+def sample_size_to_come(project: Project) -> int:
+    """For the posts that have come in since the last draw."""
+    new_posts = project.uploads.filter(first_block=None).aggregate(posts=Sum("kept"))["posts"]
+    return sample_size_of(project, new_posts) if new_posts else 0
+
+
+def fillable_sizes(project: Project) -> list[int]:
+    """The sizes of the blocks to come, as far as the pool has posts for them."""
+    if project.state == Project.State.FINISHED:
+        return []
+    sizes, left = sizes_to_come(project), posts_left(project) - sample_size_to_come(project)
+    starts = accumulate(sizes, initial=0)
+    return [min(size, left - start) for size, start in zip(sizes, starts, strict=False) if start < left]
+
+
 def needs_words(project: Project) -> bool:
     return project.budget is not None or any(stage.as_plan().needs_words for stage in undrawn_stages(project))
 
@@ -80,8 +101,10 @@ def editable_stages(project: Project) -> QuerySet[Stage]:
 
 
 def stage_to_add(project: Project) -> Stage:
-    """An unsaved copy of the last stage."""
-    stage = project.stages.last() or Stage(project=project, **asdict(PAPER_STAGES[0]))
+    """An unsaved copy of the last stage. It has the latest dictionary, unless that stage could have too."""
+    stage = project.stages.last() or Stage(project=project, **Stage.settings_of(PAPER_STAGES[0]))
+    if stage not in editable_stages(project):
+        stage.dictionary = latest_dictionary(project)
     stage.pk = None
     return stage
 

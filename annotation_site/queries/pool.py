@@ -2,12 +2,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.db.models import Q, QuerySet, Sum
+from django.db.models.expressions import Combinable
 from django.utils.translation import gettext as _
 
 from annotation_site.models import Post, Project, Upload
 from annotation_site.queries.batches import in_batches
 from annotation_site.queries.jobs import pending_imports
-from pssa_core.text import normalize, storable
+from annotation_site.queries.search import containing, domain_of
+from pssa_core.text import storable
 
 
 def pool_size(project: Project) -> int:
@@ -15,30 +17,34 @@ def pool_size(project: Project) -> int:
 
 
 def posts_left(project: Project) -> int:
-    return pool_size(project) - project.items.count()
+    """The posts that a block can still draw."""
+    return pool_size(project) - project.items.count() - seeded_posts(project).filter(item=None).count()
 
 
-def pool_posts(project: Project, *fields: str) -> Iterator[list[tuple[Any, ...]]]:
+def seeded_posts(project: Project) -> QuerySet[Post]:
+    """The posts whose labels were made elsewhere. Nobody pays for those labels twice."""
+    seeds = project.seed_examples.filter(upload__complete=True)
+    if not seeds.exists():
+        return Post.objects.none()
+    return project.posts.filter(upload__complete=True, digest__in=seeds.values("digest"))
+
+
+def pool_posts(project: Project, *fields: str | Combinable) -> Iterator[list[tuple[Any, ...]]]:
     """Batches of the id and these fields, in the order of upload."""
     for upload in project.uploads.filter(complete=True).order_by("id"):
         yield from in_batches(upload.posts.all(), *fields)
-
-
-def containing(words: str, path: str = "") -> Q:
-    """Posts that hold all of the words, whatever their width or case."""
-    return Q(*((f"{path}normalized__contains", normalize(word)) for word in words.split()))
 
 
 def latest_upload(project: Project) -> Upload | None:
     return project.uploads.select_related("job").order_by("id").last()
 
 
-def search_pool(project: Project, words: str) -> QuerySet[Post]:
+def search_pool(project: Project, words: str) -> QuerySet[Any]:
+    """Each post has its `own_domain`."""
     words = storable(words).strip()[:200]
-    posts = Post.objects.filter(upload__in=list(project.uploads.filter(complete=True))).order_by(
-        "upload_id", "id"
-    )
-    return posts.filter(containing(words) | Q(source_id=words) | Q(domain=words)) if words else posts
+    posts = Post.objects.filter(upload__in=list(project.uploads.filter(complete=True)))
+    found = posts.annotate(own_domain=domain_of(project)).order_by("upload_id", "id")
+    return found.filter(containing(words) | Q(source_id=words) | Q(own_domain=words)) if words else found
 
 
 def obstacle_to_undoing(upload: Upload) -> str | None:

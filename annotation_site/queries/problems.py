@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from annotation_site.models import Job, Project
 from annotation_site.queries import queue
 from annotation_site.queries.bert import awaited_job
+from annotation_site.queries.checks import resting_checks
 from annotation_site.queries.jobs import lacks_worker, unfinished_draw
 from annotation_site.queries.pool import latest_upload
 
@@ -37,6 +38,12 @@ def problems(project: Project, now: datetime) -> list[Problem]:
     ):
         message = _("Nothing was imported from %(name)s. %(error)s")
         found.append(Problem("import_failed", message % {"name": upload.name, "error": upload.job.error}))
+    if project.quality_checks and (resting := resting_checks(project).count()):
+        message = _(
+            "The guideline or the labels have changed, so %(count)s practice and check items are resting. "
+            "They test nobody until you have looked at them and kept those that still fit."
+        )
+        found.append(Problem("checks_resting", message % {"count": resting}))
     has_work = project.state == Project.State.RUNNING or (
         project.serves_items and queue.open_items(project).exists()
     )

@@ -1,6 +1,6 @@
 """The figures of a project, for the dashboard and the API."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
@@ -8,85 +8,86 @@ from typing import Any
 from django.db.models import Count, Min, Sum
 
 from annotation_site.models import Assignment, Block, Item, Project
-from annotation_site.queries.plan import sizes_to_come
-from annotation_site.queries.pool import posts_left
-from pssa_core.stopping import ratio
+from annotation_site.queries.plan import fillable_sizes
+from pssa_core.estimation import Share
+from pssa_core.sampling import Stratum
 
 PACE_WINDOW = timedelta(minutes=10)
 FEWEST_ANSWERS_FOR_A_PACE = 5
-
-
-@dataclass
-class Share:
-    """Items that are open or set aside are not `labelled`, so they stand outside the ratio."""
-
-    positives: int = 0
-    labelled: int = 0
-
-    @property
-    def ratio(self) -> float | None:
-        return ratio(self.positives, self.labelled)
-
-    def add(self, positives: int, labelled: int) -> None:
-        self.positives += positives
-        self.labelled += labelled
 
 
 @dataclass(frozen=True)
 class BlockProgress:
     block: Block
     own: Share
+    hits: Share
     cumulative: Share
+
+    @property
+    def taken(self) -> dict[str, int]:
+        """The posts that were drawn, by stratum."""
+        return {name: self.block.strata.get(name, {"taken": 0})["taken"] for name in map(str, Stratum)}
 
 
 @dataclass(frozen=True)
 class Progress:
+    """Shares are of the blocks' labelled posts, without those that are open or set aside."""
+
     total: Share
     blocks: list[BlockProgress]
     strata: dict[str, Share]
     domains: dict[str, Share]
     labels: dict[str, Share]
-    counts: dict[
-        str, int
-    ]  # settled, disputed, set_aside and to_go add up to the items drawn, sample included
-    planned: int  # posts in the blocks still to be drawn
-    blocks_to_come: int
+    # Settled, disputed, set_aside and to_go add up to the items drawn, the evaluation sample included.
+    counts: dict[str, int]
+    sizes_to_come: list[int]
     seconds_left: float | None  # to the end of the last block
+
+    @property
+    def planned(self) -> int:
+        return sum(self.sizes_to_come)
 
 
 def progress(project: Project, now: datetime) -> Progress:
-    shares: dict[str, dict[Any, Share]] = {key: defaultdict(Share) for key in ("block", "stratum", "domain")}
+    groups: list[Any] = list(
+        project.items.values("block", "stratum", "domain", "state", "rare", "disputed", "labels").annotate(
+            items=Count("id"), answers_missing=Sum("missing")
+        )
+    )
     counts = dict.fromkeys(["settled", "disputed", "set_aside", "to_go"], 0)
-    labels: Counter[str] = Counter()
-    answers_missing = 0
-    groups = project.items.values(*shares, "state", "rare", "disputed", "labels")
-    for group in groups.annotate(items=Count("id"), answers_missing=Sum("missing")):
-        items = group["items"]
-        counts[_standing(group)] += items
-        answers_missing += group["answers_missing"]
-        if group["rare"] is not None and group["block"]:
-            labels.update(dict.fromkeys(group["labels"], items))
-            for key, by_value in shares.items():
-                by_value[group[key]].add(items * group["rare"], items)
-
+    for group in groups:
+        counts[_standing(group)] += group["items"]
+    labelled = [group for group in groups if group["block"] and group["rare"] is not None]
+    by_block = _shares(labelled, "block")
+    hits = _shares([group for group in labelled if group["stratum"] == Stratum.HIT], "block")
     total, blocks = Share(), []
     for block in project.blocks.all():
-        own = shares["block"][block.pk]
-        total = Share(total.positives + own.positives, total.labelled + own.labelled)
-        blocks.append(BlockProgress(block, own, total))
-    to_come = [] if project.state == Project.State.FINISHED else sizes_to_come(project)
-    planned = min(posts_left(project), sum(to_come))
+        total += by_block[block.pk]
+        blocks.append(BlockProgress(block, by_block[block.pk], hits[block.pk], total))
+    sizes = fillable_sizes(project)
+    answers_to_come = sum(group["answers_missing"] for group in groups) + sum(sizes) * project.votes
     return Progress(
         total=total,
         blocks=blocks,
-        strata=dict(sorted(shares["stratum"].items())),
-        domains=dict(sorted(shares["domain"].items(), key=lambda pair: (-pair[1].labelled, pair[0]))),
-        labels={name: Share(labels[name], total.labelled) for name in project.label_set.names},
+        strata=dict(sorted(_shares(labelled, "stratum").items())),
+        domains=dict(
+            sorted(_shares(labelled, "domain").items(), key=lambda pair: (-pair[1].labelled, pair[0]))
+        ),
+        labels={
+            name: Share(sum(group["items"] for group in labelled if name in group["labels"]), total.labelled)
+            for name in project.label_set.names
+        },
         counts=counts,
-        planned=planned,
-        blocks_to_come=len(to_come),
-        seconds_left=_seconds_for(answers_missing + planned * project.votes, project, now),
+        sizes_to_come=sizes,
+        seconds_left=_seconds_for(answers_to_come, project, now),
     )
+
+
+def _shares(groups: list[dict[str, Any]], key: str) -> dict[Any, Share]:
+    shares: dict[Any, Share] = defaultdict(Share)
+    for group in groups:
+        shares[group[key]] += Share(group["items"] * group["rare"], group["items"])
+    return shares
 
 
 def _standing(group: dict[str, Any]) -> str:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from django.db.models import Avg, Count, Q, QuerySet
 
-from annotation_site.models import Annotator, Assignment, Check, Item, Project, sql
-from pssa_core.crowd.agreement import agreement_with_others, alpha
+from annotation_site.models import Annotator, Assignment, Check, Project, sql
+from pssa_core.crowd.agreement import agreement_with_others, alpha, in_first_round
 
 LONGEST_SECONDS = 120  # A longer answer was a break.
 
@@ -29,20 +29,27 @@ class Record:
 
 
 class FirstAnswers:
-    """Each annotator's answer before any second asking."""
+    """The answers that each item gets whether people agree or not, as they were before any second asking.
+
+    Further answers go only to the items on which people differ, so they would distort the agreement.
+    """
 
     def __init__(self, project: Project) -> None:
         rows = sql.run(
             """SELECT a.item_id, a.annotator_id, COALESCE(b.number, 0), CASE WHEN a.void THEN 1 ELSE 0 END,
-                COALESCE(a.first_labels, a.labels)
+                i.votes, COALESCE(a.first_labels, a.labels)
             FROM annotation_site_item i JOIN annotation_site_assignment a ON a.item_id = i.id
             LEFT JOIN annotation_site_block b ON b.id = i.block_id
-            WHERE i.project_id = %s AND (a.state = 'answered' OR a.first_labels IS NOT NULL)""",
+            WHERE i.project_id = %s AND (a.state = 'answered' OR a.first_labels IS NOT NULL)
+            ORDER BY i.id, a.answered_at, a.id""",
             project.pk,
         )
-        numbers = {text: number for number, text in enumerate({row[4] for row in rows})}
-        table = np.array([(*row[:4], numbers[row[4]]) for row in rows], np.intp).reshape(-1, 5)
-        self._items, self._people, self._blocks, void, self._answers = table.T
+        numbers = {text: number for number, text in enumerate({row[5] for row in rows})}
+        table = np.array([(*row[:5], numbers[row[5]]) for row in rows], np.intp).reshape(-1, 6)
+        items, _, _, void, votes, _ = table.T
+        self._items, self._people, self._blocks, void, _, self._answers = table[
+            in_first_round(items, void == 0, votes)
+        ].T
         self._valid, label_set = void == 0, project.label_set
         marks = [
             [label_set.is_rare(labels), *(name in labels for name in label_set.names)]
@@ -74,7 +81,7 @@ def people(project: Project) -> QuerySet[Annotator]:
 
 
 def records(project: Project) -> list[Record]:
-    checked = Q(check_item__kind=Check.Kind.CHECK, check_item__retired=False)
+    checked = Q(check_item__kind=Check.Kind.CHECK, check_item__state=Check.State.LIVE)
     rows = (
         Assignment.objects.filter(annotator__project=project)
         .values_list("annotator_id")
@@ -90,21 +97,3 @@ def records(project: Project) -> list[Record]:
         Record(person, *figures.get(person.pk, (None, 0, 0)), agreement.get(person.pk))
         for person in sorted(people(project), key=lambda person: not person.suspension or person.discarded)
     ]
-
-
-def live_checks(project: Project) -> QuerySet[Check]:
-    return (
-        project.checks.filter(retired=False)
-        .exclude(kind=Check.Kind.SAMPLE)
-        .annotate(
-            answers=Count("assignments__correct"), right=Count("id", filter=Q(assignments__correct=True))
-        )
-        .order_by("id")
-    )
-
-
-def promotable(project: Project) -> QuerySet[Item]:
-    """Posts on which several people all agreed, or that were ruled on."""
-    sure = Q(state=Item.State.RULED) | Q(state=Item.State.SETTLED, disputed=False, flagged=False, votes__gt=1)
-    copied = project.checks.filter(kind=Check.Kind.CHECK).exclude(post=None).values("post")
-    return project.items.filter(sure).exclude(post__in=copied).select_related("post").order_by("-id")

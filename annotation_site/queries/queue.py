@@ -2,7 +2,7 @@
 
 import time
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import F, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
 
@@ -75,6 +75,10 @@ def answerable(items: QuerySet[Item], annotator_ids: list[int]) -> QuerySet[Item
 def short_of_first_round(items: QuerySet[Item]) -> QuerySet[Item]:
     """Those that fewer people than `votes` have answered or skipped."""
     return items.alias(handled=_times_handled(void=False)).filter(handled__lt=F("votes"))
+
+
+def with_counted_answers(items: QuerySet[Item]) -> QuerySet[Any]:
+    return items.annotate(counted_answers=_times_handled(counted=True))
 
 
 def has_work(project: Project, annotator: Annotator) -> bool:

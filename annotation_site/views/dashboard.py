@@ -41,7 +41,7 @@ def dashboard(request: HttpRequest, project_id: int) -> HttpResponse:
         "to_review": items_to_review(project).count(),
         "pilot_is_over": project.state == Project.State.PAUSED and pilot_is_over(project),
         "outlook": outlook(project, progress),
-        "chart": ratio_chart(progress.blocks, progress.blocks_to_come, project.target_ratio),
+        "chart": ratio_chart(progress.blocks, len(progress.sizes_to_come), project.target_ratio),
         # Pairs, because in a template a label or domain named "items" would hide dict.items.
         "domain_shares": list(progress.domains.items()),
         "label_shares": list(progress.labels.items()),

@@ -60,7 +60,7 @@ def check_file(request: HttpRequest, project_id: int) -> HttpResponse:
     if "import" in request.POST and form.is_valid() and request.POST["import"] == str(staged.pk):
         uploads.import_staged(staged, form.options())
         return redirect("posts", project.pk)
-    context = {"project": project, "staged": staged, "form": form}
+    context = {"project": project, "staged": staged, "form": form, "rows": []}
     with refusal_as_message(request), as_refusal():
         context |= _preview(staged, columns, form)
     return render(request, "projects/check_file.html", context)
@@ -78,9 +78,11 @@ def pool(request: HttpRequest, project_id: int) -> HttpResponse:
     project = own_project(request, project_id)
     if request.method == "POST":
         return _remove_by_id(request, project)
-    found = search_pool(project, request.GET.get("q", ""))
+    query = request.GET.get("q", "")
+    found = search_pool(project, query)
     context = {
         "project": project,
+        "query": query,
         "page": Paginator(found.prefetch_related("item"), PAGE_SIZE).get_page(request.GET.get("page")),
         "removal": jobs_of(project, Job.Kind.REMOVE).defer("parameters").first(),
     }

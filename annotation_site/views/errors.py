@@ -29,6 +29,14 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return _error(request, 404, _("Page not found"))
 
 
+def already_sent(request: HttpRequest) -> HttpResponse:
+    message = _(
+        "This form was sent twice, and was carried out once. If you did not get its links or its token, "
+        "go back, revoke them and make new ones."
+    )
+    return _error(request, 409, message)
+
+
 def too_many_tries(request: HttpRequest) -> HttpResponse:
     return _error(request, 429, _("Too many tries have failed. Wait a few minutes, then try again."))
 
@@ -48,4 +56,5 @@ def _error(request: HttpRequest, status: int, message: str) -> HttpResponse:
     if request.path.startswith("/api/"):
         return JsonResponse({"error": message, "fields": {}}, status=status)
     # Without the request, since the session's database may be what has failed.
-    return render(None, "error.html", {"message": message, "status": status}, status=status)
+    context = {"message": message, "status": status, "request": None, "messages": []}
+    return render(None, "error.html", context, status=status)

@@ -6,6 +6,7 @@ import re
 from django import template
 from django.utils.translation import gettext as _
 
+from annotation_site.models.learning import Source
 from annotation_site.models.pool import DROP_REASONS
 from annotation_site.models.project import FILTERS
 from pssa_core.sampling import Stratum
@@ -52,6 +53,11 @@ def domain_name(domain: str) -> str:
 
 
 @register.filter
+def source_name(source: str) -> str:
+    return str(Source(source).label)
+
+
+@register.filter
 def drop_reason_name(reason: DropReason) -> str:
     return str(DROP_REASONS[reason])
 
@@ -73,12 +79,12 @@ def verdict_name(name: str) -> str:
 
 
 @register.filter
-def markdown(text: str) -> str:
+def markdown(text: object) -> str:
     """On one line, with nothing in it that Markdown or HTML would act on."""
     return re.sub(
         r"[!-/:-@\[-`{-~]",
         lambda match: match[0] if match[0] in ",.'\"/?%" else "\\" + match[0],
-        " ".join(text.split()),
+        " ".join(str(text).split()),
     )
 
 

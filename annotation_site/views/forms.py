@@ -14,8 +14,15 @@ from pssa_core.patterns import typed_patterns
 from pssa_core.plan import PAPER_BUDGET
 
 
+class _Lines(forms.Textarea):
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> Any:
+        """Browsers send every line break as two characters, which would make each save a change."""
+        value = super().value_from_datadict(data, files, name)
+        return value and value.replace("\r\n", "\n")
+
+
 def _lines(rows: int) -> forms.Textarea:
-    return forms.Textarea({"rows": rows})
+    return _Lines({"rows": rows})
 
 
 class PatternsField(forms.CharField):
@@ -76,7 +83,10 @@ class PlanForm(forms.ModelForm):
     def __init__(self, data: Any, project: Project) -> None:
         super().__init__(data, instance=project)
         self.fields["budget"].required = True
-        self.fields["evaluation_size"].disabled = sample_is_fixed(project)
+        # A page from before the start still sends it, and must hear that it can no longer change.
+        self.fields["evaluation_size"].disabled = (
+            sample_is_fixed(project) and "evaluation_size" not in self.data
+        )
         if project.budget is None:
             del self.fields["budget"], self.fields["seed_words"], self.fields["use_encoder"]
         elif not project.use_encoder and not bert.is_installed():

@@ -18,7 +18,6 @@ from django.views.decorators.http import require_POST
 
 from annotation_site.actions import hiring as actions
 from annotation_site.actions.paying import reconcile
-from annotation_site.actions.projects import update_project
 from annotation_site.actions.refusals import as_refusal
 from annotation_site.links import batch_link, reachable_by_strangers
 from annotation_site.models import Batch, Project
@@ -26,6 +25,7 @@ from annotation_site.models.crowd import MOST_LINKS
 from annotation_site.queries import costs
 from annotation_site.queries.access import own_project
 from annotation_site.views.crowd_forms import BatchForm, TermsForm
+from annotation_site.views.edits import Edit
 from annotation_site.views.refusals import refusal_as_message
 from pssa_core.crowd.task_files import MAX_TEMPLATE_BYTES, TaskFile
 
@@ -35,12 +35,13 @@ _ORDER = ("check", "reject", "approve")
 def hiring(request: HttpRequest, project_id: int) -> HttpResponse:
     project = own_project(request, project_id)
     terms = TermsForm(request.POST or None, instance=copy(project))
+    edit = Edit.of(request, project, terms)
     if terms.is_valid():
         with refusal_as_message(request):
-            update_project(project, **terms.cleaned_data)
+            edit.save_project(project, terms.cleaned_data)
             messages.success(request, _("The settings are saved."))
             return redirect("hiring", project.pk)
-    return _page(request, project, terms=terms)
+    return _page(request, project, terms=terms, edit=edit)
 
 
 @never_cache
@@ -120,7 +121,9 @@ def _page(request: HttpRequest, project: Project, **given: Any) -> HttpResponse:
     unused = costs.paid_links(project).filter(opened_at=None, revoked=False).count()
     context = {
         "project": project,
-        "terms": TermsForm(instance=project),
+        "terms": (terms := TermsForm(instance=project)),
+        "edit": Edit.of(request, project, terms),
+        "shared_link": None,
         "form": BatchForm(initial={"size": min(MOST_LINKS, max(1, needed.links - unused))}),
         "posts": costs.posts_to_label(project),
         "needed": needed,

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from annotation_site.actions import requests
-from annotation_site.models import Job, Project
+from annotation_site.models import Job, Project, TrainedModel
 from annotation_site.queries.access import own_model, own_project
 from annotation_site.queries.examples import labelled
 from annotation_site.queries.jobs import jobs_of, lacks_worker
@@ -18,6 +18,8 @@ from annotation_site.views.forms import TrainingForm
 from annotation_site.views.plots import line_plot
 from annotation_site.views.refusals import refusal_as_message
 from pssa_core.table_labelling import TABLE_ENDINGS
+
+FEWEST_TESTED_POSITIVES = 10  # for figures that are worth reading
 
 
 def models(request: HttpRequest, project_id: int) -> HttpResponse:
@@ -30,7 +32,7 @@ def models(request: HttpRequest, project_id: int) -> HttpResponse:
         "project": project,
         "form": form,
         "labelled": labelled(block_items(project)).count() + project.seed_examples.count(),
-        "models": project.trained_models.select_related("job"),
+        "models": [(each, _firm_f1(each)) for each in project.trained_models.select_related("job")],
         "experiments": jobs_of(project, Job.Kind.EXPERIMENT),
         "lacks_worker": lacks_worker(project, timezone.now()),
     }
@@ -40,11 +42,13 @@ def models(request: HttpRequest, project_id: int) -> HttpResponse:
 def model(request: HttpRequest, project_id: int, model_id: int) -> HttpResponse:
     trained = own_model(request, project_id, model_id)
     project, result = trained.project, trained.job.result or {}
+    files = jobs_of(project, Job.Kind.LABEL_FILE).filter(parameters__model=trained.pk)
     context = {
         "project": project,
         "model": trained,
-        **result,
-        "files": jobs_of(project, Job.Kind.LABEL_FILE).filter(parameters__model=trained.pk),
+        **{name: result.get(name) for name in ("record", "evaluation", "left_out")},
+        "files": files,
+        "files_pending": any(job.pending for job in files),
         "lacks_worker": lacks_worker(project, timezone.now()),
         "accept": ",".join(TABLE_ENDINGS),
         "max_bytes": settings.MAX_UPLOAD_BYTES,
@@ -81,11 +85,26 @@ def remove_job(request: HttpRequest, project_id: int, job_id: int) -> HttpRespon
     return redirect("models", project_id)
 
 
+def _tested_positives(evaluation: dict[str, Any]) -> int:
+    confusion = evaluation["metrics"]["confusion"]
+    return int(confusion["tp"] + confusion["fn"])
+
+
+def _firm_f1(trained: TrainedModel) -> list[float] | None:
+    evaluation = (trained.job.result or {}).get("evaluation")
+    if not evaluation or _tested_positives(evaluation) < FEWEST_TESTED_POSITIVES:
+        return None
+    return list(evaluation["metrics"]["f1"])
+
+
 def _evaluation(project: Project, evaluation: dict[str, Any]) -> dict[str, Any]:
     metrics, steps = evaluation["metrics"], [step for step in evaluation["learning"] if step["f1"]]
     items = project.items.select_related("post").in_bulk([each["item"] for each in evaluation["mistakes"]])
     mistakes = [
-        {**each, "item": items[each["item"]]} for each in evaluation["mistakes"] if each["item"] in items
+        {**each, "item": items[each["item"]]}
+        for each in evaluation["mistakes"]
+        if each["item"] in items
+        and items[each["item"]].rare == each["positive"]  # A ruling may have changed it.
     ]
     chosen = (
         [(metrics["recall"][0], *metrics["precision"][:1] * 3)]
@@ -95,7 +114,8 @@ def _evaluation(project: Project, evaluation: dict[str, Any]) -> dict[str, Any]:
     points = [(step["posts"], *step["f1"]) for step in steps]
     return {
         "tested": sum(metrics["confusion"].values()),
-        "tested_positives": metrics["confusion"]["tp"] + metrics["confusion"]["fn"],
+        "tested_positives": _tested_positives(evaluation),
+        "too_early": _tested_positives(evaluation) < FEWEST_TESTED_POSITIVES,
         "curve": line_plot(evaluation["curve"], chosen),
         "learning": line_plot(
             [point[:2] for point in points], points, widest=max([1, *(x for x, *_ in points)])

@@ -1,6 +1,7 @@
 """A project's plan: its numbers, stages and dictionary, and a preview of what they would draw."""
 
 from copy import copy
+from types import SimpleNamespace
 from typing import Any
 
 from django.conf import settings
@@ -14,7 +15,7 @@ from django.views.decorators.http import require_POST
 from annotation_site.actions import stages as stage_actions
 from annotation_site.actions import uploads
 from annotation_site.actions.control import retry
-from annotation_site.actions.projects import update_project
+from annotation_site.actions.locking import locked
 from annotation_site.actions.requests import request_preview
 from annotation_site.models import Job, Project
 from annotation_site.queries import bert
@@ -23,6 +24,7 @@ from annotation_site.queries.jobs import jobs_of
 from annotation_site.queries.plan import editable_stages, entries_of, latest_dictionary, stage_to_add
 from annotation_site.queries.pool import pool_size
 from annotation_site.queries.preview import fingerprint
+from annotation_site.views.edits import Edit
 from annotation_site.views.forms import PlanForm, StageForm
 from annotation_site.views.refusals import refusal_as_message
 
@@ -30,9 +32,10 @@ from annotation_site.views.refusals import refusal_as_message
 def plan(request: HttpRequest, project_id: int) -> HttpResponse:
     project = own_project(request, project_id)
     form = PlanForm(request.POST or None, copy(project))
+    edit = Edit.of(request, project, form)
     if form.is_valid():
         with refusal_as_message(request):
-            update_project(project, **form.cleaned_data)
+            edit.save_project(project, form.cleaned_data)
             messages.success(request, _("The plan is saved."))
             return _after_change(project)
     previews = jobs_of(project, Job.Kind.PREVIEW)
@@ -41,6 +44,8 @@ def plan(request: HttpRequest, project_id: int) -> HttpResponse:
     context = {
         "project": project,
         "form": form,
+        "edit": edit,
+        "encoder": None,
         "stages": project.stages.select_related("dictionary").defer("dictionary__entries"),
         "editable": set(editable_stages(project)),
         "dictionary": latest_dictionary(project),
@@ -70,18 +75,22 @@ def stage(request: HttpRequest, project_id: int, stage_id: int | None = None) ->
     project = own_project(request, project_id)
     stage = get_object_or_404(project.stages, pk=stage_id) if stage_id else stage_to_add(project)
     form = StageForm(request.POST or None, stage)
+    edit = Edit.of(request, stage, form)
     with refusal_as_message(request):
         if stage_id and "delete" in request.POST:
             stage_actions.delete_stage(stage)
             return _after_change(project)
         if form.is_valid() and stage_id:
-            stage_actions.update_stage(stage, **form.cleaned_data)
+            with locked(project.pk):
+                saved = get_object_or_404(project.stages, pk=stage_id)
+                stage_actions.update_stage(saved, **edit.changes(form.cleaned_data, saved))
             return _after_change(project)
         if form.is_valid():
             stage_actions.add_stage(project, **form.cleaned_data)
             messages.success(request, _("The stage is added."))
             return _after_change(project)
-    return render(request, "projects/stage.html", {"project": project, "form": form, "is_new": not stage_id})
+    context = {"project": project, "form": form, "edit": edit, "is_new": not stage_id}
+    return render(request, "projects/stage.html", context)
 
 
 @require_POST
@@ -97,13 +106,21 @@ def dictionary(request: HttpRequest, project_id: int) -> HttpResponse:
 
 def edit_dictionary(request: HttpRequest, project_id: int) -> HttpResponse:
     project = own_project(request, project_id)
-    entries = request.POST.get("entries") or "\n".join(entries_of(latest_dictionary(project)))
+    saved = _saved_entries(project)
+    entries = request.POST.get("entries") or saved.entries
+    edit = Edit(request, saved, {"entries": _("Dictionary")})
     if request.method == "POST":
         with refusal_as_message(request):
-            uploads.edit_dictionary(project, entries)
+            with locked(project.pk):
+                if edit.changes({"entries": entries}, _saved_entries(project)):
+                    uploads.edit_dictionary(project, entries)
             messages.success(request, _("The dictionary is saved."))
             return _after_change(project)
-    return render(request, "projects/dictionary.html", {"project": project, "entries": entries})
+    return render(request, "projects/dictionary.html", {"project": project, "entries": entries, "edit": edit})
+
+
+def _saved_entries(project: Project) -> SimpleNamespace:
+    return SimpleNamespace(entries="\n".join(entries_of(latest_dictionary(project))))
 
 
 def _bert(project: Project) -> dict[str, Any]:

@@ -1,14 +1,17 @@
 """Agreement, the practice and check items, and the audit log."""
 
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotation_site.actions import checks
 from annotation_site.models import Check
 from annotation_site.queries import quality as figures
 from annotation_site.queries.access import own_project
+from annotation_site.queries.checks import checks_with_results, promotable, resting_checks
 from annotation_site.views.crowd_forms import CheckForm
 from annotation_site.views.refusals import refusal_as_message
 
@@ -23,16 +26,34 @@ def quality(request: HttpRequest, project_id: int) -> HttpResponse:
         with refusal_as_message(request):
             checks.add_check(project, **form.cleaned_data)
             return redirect("quality", project.pk)
-    live = figures.live_checks(project)
+    live = checks_with_results(project)
     context = {
         "project": project,
         "form": form,
         "alphas": figures.FirstAnswers(project).by_block(),
         "practice": [each for each in live if each.kind == Check.Kind.PRACTICE],
         "checks": [each for each in live if each.kind == Check.Kind.CHECK],
-        "candidates": figures.promotable(project)[:CANDIDATES],
+        "candidates": promotable(project)[:CANDIDATES],
+        "resting": resting_checks(project).count(),
     }
     return render(request, "projects/quality.html", context)
+
+
+def resting(request: HttpRequest, project_id: int) -> HttpResponse:
+    project = own_project(request, project_id)
+    kept = {int(pk[:20]) for pk in request.POST.getlist("keep") if pk.isdecimal()}
+    if request.method == "POST":
+        with refusal_as_message(request):
+            checks.keep(project, kept, request.POST.get("guideline_version"))
+            messages.success(
+                request, _("The items that you kept are in use again, and the others are withdrawn.")
+            )
+            return redirect("dashboard", project.pk)
+    rows = [
+        (check, project.label_set.allows(check.labels), check.pk in kept or not request.POST)
+        for check in resting_checks(project)
+    ]
+    return render(request, "projects/resting.html", {"project": project, "rows": rows})
 
 
 @require_POST

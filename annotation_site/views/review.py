@@ -19,7 +19,7 @@ def review(request: HttpRequest, project_id: int) -> HttpResponse:
         "surroundings": surroundings([item.post_id for item in page]),
         "project": project,
         "page": page,
-        "choices": keyed_choices(project.label_set),
+        "choices": keyed_choices(project),
         "combinable": project.label_set.combinable,
     }
     return render(request, "projects/review.html", context)

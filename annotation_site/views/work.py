@@ -13,10 +13,10 @@ from django.views.decorators.cache import never_cache
 from annotation_site.actions.hiring import join_shared
 from annotation_site.actions.merging import merge
 from annotation_site.guessing import too_many_wrong_links
-from annotation_site.models import Annotator, Assignment, Link
+from annotation_site.models import Annotator, Assignment, Check, Link, Project
 from annotation_site.queries.access import annotator_with, batch_with
+from annotation_site.queries.checks import live_checks
 from annotation_site.views.errors import too_many_tries
-from pssa_core.labels import LabelSet
 
 KEYS = "1234567890QWT"
 _REMEMBERED = timedelta(days=180)
@@ -45,10 +45,13 @@ def work(request: HttpRequest, token: str) -> HttpResponse:
         "introduce": (link or project.screens(annotator))
         and not annotator.answer_count
         and not annotator.suspension,
-        "practises": project.screens(annotator) and not annotator.qualified,
+        "is_screened": project.screens(annotator),
+        "practises": not annotator.qualified and live_checks(project, Check.Kind.PRACTICE).exists(),
+        "has_checks": live_checks(project, Check.Kind.CHECK).exists(),
+        "completion_url": link and link.batch and link.batch.completion_url,
         "suspensions": Annotator.Suspension.choices,
         "flags": Assignment.Flag.choices,
-        "choices": keyed_choices(project.label_set),
+        "choices": keyed_choices(project),
         "combinable": project.label_set.combinable,
     }
     response = render(request, "work/label.html", context)
@@ -75,18 +78,14 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         return render(request, "work/invalid.html", {"reason": error.messages[0]}, status=400)
 
 
-def keyed_choices(label_set: LabelSet) -> list[tuple[str, list[str]]]:
-    """One button for each label. Where just two can be combined, the pair gets one too, after them."""
-    buttons = [[name] for name in label_set.names]
-    if len(pair := label_set.combinable) == 2:
-        buttons.insert(label_set.names.index(pair[1]) + 1, pair)
-    return list(zip(KEYS, buttons, strict=False))
+def keyed_choices(project: Project) -> list[tuple[str, list[str]]]:
+    return list(zip(KEYS, project.choices, strict=False))
 
 
 def _wrong_link(request: HttpRequest) -> HttpResponse:
     if too_many_wrong_links(request):
         return too_many_tries(request)
-    return render(request, "work/invalid.html", status=404)
+    return render(request, "work/invalid.html", {"reason": ""}, status=404)
 
 
 def _remembered(request: HttpRequest, cookie: str, annotator: Annotator) -> Annotator | None:

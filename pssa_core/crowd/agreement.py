@@ -7,6 +7,12 @@ from numpy.typing import NDArray
 Numbers = NDArray[np.intp]
 
 
+def in_first_round(items: Numbers, valid: NDArray[np.bool_], votes: Numbers) -> NDArray[np.bool_]:
+    """Which answers came before their item had `votes` valid ones. They are sorted by item, then by time."""
+    valid_before: Numbers = np.cumsum(valid) - valid
+    return np.asarray(valid_before - valid_before[np.searchsorted(items, items)] < votes)
+
+
 def alpha(items: Numbers, chosen: NDArray[np.bool_]) -> float | None:
     """Krippendorff's alpha for a yes or no. None without two answers to one item, or with no variety."""
     _, units = np.unique(items, return_inverse=True)

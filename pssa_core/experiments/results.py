@@ -10,6 +10,8 @@ from scipy.special import stdtrit
 
 from pssa_core.errors import gettext_noop
 
+FEWEST_SEEDS = 3  # for a verdict
+
 
 class Cell(NamedTuple):
     """A row of one experiment's table."""
@@ -41,12 +43,13 @@ class Finding:
     claim: str
     difference: float | None
     margin: float | None  # half of the 95% interval over the seeds
+    seeds: int  # that had enough posts for every row compared
 
     @property
     def verdict(self) -> str:
-        if self.difference is None:
+        if self.difference is None or self.margin is None:
             return "untested"
-        if self.margin is None or abs(self.difference) <= self.margin:
+        if abs(self.difference) <= self.margin:
             return "unclear"
         return "holds" if self.difference > 0 else "reversed"
 
@@ -73,20 +76,26 @@ class Results:
         """Paired by seed, since a seed's arms share their test posts."""
         first, second = self._by_seed(figure, better), self._by_seed(figure, worse)
         differences = [first[seed] - second[seed] for seed in first if seed in second]
-        if len(differences) < 2:
-            return Finding(claim, next(iter(differences), None), None)
+        if len(differences) < FEWEST_SEEDS:
+            return Finding(claim, None, None, len(differences))
         error = np.std(differences, ddof=1) / np.sqrt(len(differences))
-        return Finding(
-            claim, float(np.mean(differences)), float(stdtrit(len(differences) - 1, 0.975) * error)
-        )
+        margin = float(stdtrit(len(differences) - 1, 0.975) * error)
+        return Finding(claim, float(np.mean(differences)), margin, len(differences))
 
     def _by_seed(self, figure: str, start: Sequence[str]) -> dict[int, float]:
-        """The mean over the cells that start so, without the models that the paper did not have."""
-        values = defaultdict(list)
+        """The mean over the cells that start so, without the models that the paper did not have.
+
+        A seed that lacks the figure in any of those cells is left out.
+        """
+        rows = defaultdict(list)
         for cell, seed, figures in self.measurements:
-            if cell[: len(start)] == start and figure in figures and cell.form not in ("fast", "bert"):
-                values[seed].append(figures[figure])
-        return {seed: float(np.mean(own)) for seed, own in values.items()}
+            if cell[: len(start)] == start and cell.form not in ("fast", "bert"):
+                rows[seed].append(figures)
+        return {
+            seed: float(np.mean([figures[figure] for figures in own]))
+            for seed, own in rows.items()
+            if all(figure in figures for figures in own)
+        }
 
 
 def mean_figures(runs: Iterable[dict[str, float]]) -> dict[str, float]:
@@ -100,8 +109,12 @@ _CLAIMS = [
         *("ratio", ("1", "paper", "all"), ("1", "random", "all")),
     ),
     (
-        gettext_noop("2-1: PSSA beats random sampling at equal size (F1)"),
+        gettext_noop("2-1: With half of the posts (the rows marked ½), PSSA beats random sampling (F1)"),
         *("f1", ("2-1", "paper", "half"), ("2-1", "random", "half")),
+    ),
+    (
+        gettext_noop("2-1: With all of the posts, PSSA beats random sampling (F1)"),
+        *("f1", ("2-1", "paper", "all"), ("2-1", "random", "all")),
     ),
     (
         gettext_noop("2-1: On all of PSSA's data, the cost-sensitive SVM beats the normal one (F1)"),

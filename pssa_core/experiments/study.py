@@ -10,7 +10,7 @@ from pssa_core.bert.vectors import Vectors
 from pssa_core.experiments.bench import Bench
 from pssa_core.experiments.results import Measurement, Results
 from pssa_core.experiments.trial import Trial
-from pssa_core.learning.examples import Example, document_numbers, having, weights_of
+from pssa_core.learning.examples import Example, document_numbers, having, unlike, weights_of
 from pssa_core.learning.training import FEWEST_OF_A_CLASS, Task
 from pssa_core.morphology import Analyzer
 from pssa_core.plan import OPINION_CUES, PAPER_BUDGET
@@ -51,9 +51,8 @@ class Study:
             test = self.sample if on_sample else [self.examples[at] for at in tested]
             unseen = {example.text for example in test}
             documents = {example.document for example in test}
-            rest = np.flatnonzero(
-                [each.text not in unseen and each.document not in documents for each in self.examples]
-            )
+            elsewhere = np.array([each.document not in documents for each in self.examples])
+            rest = np.flatnonzero(elsewhere & unlike(self.examples, unseen))
             drawn = [self.examples[at] for at in rest.tolist()]
             Task(drawn, self.rare_labels).classes()
             kept = rest[_like_the_pool(rare[rest], weights[rest], generator)] if enriched else rest

@@ -3,13 +3,14 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pssa_core.estimation import Estimate
 from pssa_core.learning.calibration import stratified_folds
-from pssa_core.learning.examples import Example, corpus_of, document_numbers, having, weights_of
+from pssa_core.learning.examples import Example, corpus_of, document_numbers, having, unlike, weights_of
 from pssa_core.learning.metrics import Metrics, measure, precision_recall_curve
 from pssa_core.learning.model import Model
 from pssa_core.learning.training import Task
@@ -58,21 +59,17 @@ def evaluate(
     test = sample or task.examples
     truth = having(test, task.labels)
     weights = 1 / np.array([example.probability for example in sample]) if sample else weights_of(test)
-    # Each fold is scored by a model that has seen none of its documents.
     overlap = not {each.document for each in test}.isdisjoint(each.document for each in task.examples)
     folds = _folds(test, truth, task.seed) if overlap else np.zeros(len(test), np.intp)
+    tests = {fold: list(compress(test, folds == fold)) for fold in np.unique(folds).tolist()}
+    tasks = {fold: _apart_from(own, task) if overlap else task for fold, own in tests.items()}
 
     def scores_after(block: int) -> NDArray[np.float64] | None:
         scores = np.zeros(len(test))
-        for fold in np.unique(folds):
-            own = [example for example, at in zip(test, folds, strict=True) if at == fold]
-            unseen, documents = {*(each.text for each in own), *task.unseen}, {each.document for each in own}
-            examples = [
-                each
-                for each in task.examples
-                if each.block <= block and each.text not in unseen and each.document not in documents
-            ]
-            part = replace(task, examples=examples, unseen=unseen)
+        for fold, own in tests.items():
+            part = replace(
+                tasks[fold], examples=[each for each in tasks[fold].examples if each.block <= block]
+            )
             if not part.can_be_learned():
                 return None
             scores[folds == fold] = train(part).scores(corpus_of(own, task.analyzer))
@@ -99,6 +96,16 @@ def evaluate(
         learning,
         _mistakes(truth, final),
         speed,
+    )
+
+
+def _apart_from(test: Sequence[Example], task: Task) -> Task:
+    """The task without the test posts' documents, and without the posts that resemble them."""
+    texts = {each.text for each in test}
+    documents = {each.document for each in test}
+    others = [each for each in task.examples if each.document not in documents]
+    return replace(
+        task, examples=list(compress(others, unlike(others, texts))), unseen={*texts, *task.unseen}
     )
 
 

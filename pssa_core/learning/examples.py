@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from pssa_core.corpus import Context, Corpus
 from pssa_core.estimation import pool_weights
 from pssa_core.morphology import Analyzer
+from pssa_core.near_duplicates import resemble_any
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,11 @@ def corpus_of(examples: Sequence[Example], analyzer: Analyzer | None = None) -> 
 def having(examples: Sequence[Example], labels: Collection[str]) -> NDArray[np.bool_]:
     wanted = set(labels)
     return np.array([not wanted.isdisjoint(example.labels) for example in examples], bool)
+
+
+def unlike(examples: Sequence[Example], test_texts: Collection[str]) -> NDArray[np.bool_]:
+    """Which examples a model can learn from and still be tested fairly on these texts."""
+    return ~resemble_any([example.text for example in examples], list(test_texts))
 
 
 def weights_of(examples: Sequence[Example]) -> NDArray[np.float64]:

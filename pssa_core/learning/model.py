@@ -48,7 +48,12 @@ class Model:
 
     def predict(self, texts: Iterable[str], contexts: Iterable[Context | None] = ()) -> Iterator[Prediction]:
         """For texts as people wrote them. Only the future models look at `contexts`."""
-        normalized, around = map(normalize, texts), iter(contexts)
+        return self.predict_normalized(map(normalize, texts), contexts)
+
+    def predict_normalized(
+        self, texts: Iterable[str], contexts: Iterable[Context | None]
+    ) -> Iterator[Prediction]:
+        normalized, around = iter(texts), iter(contexts)
         while corpus := Corpus(
             islice(normalized, CORPUS_SIZE), self.analyzer, list(islice(around, CORPUS_SIZE))
         ):

@@ -1,7 +1,8 @@
 """What every kind of model is given, and what it gives back."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import Any, Protocol, Self
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 
 from pssa_core.corpus import Corpus
 from pssa_core.errors import InputError, gettext_noop
-from pssa_core.learning.examples import Example, corpus_of, having
+from pssa_core.learning.examples import Example, corpus_of, having, unlike
 from pssa_core.morphology import Analyzer
 from pssa_core.pool import Pool
 
@@ -31,6 +32,21 @@ class Task:
 
     def corpus(self) -> Corpus:
         return corpus_of(self.examples, self.analyzer)
+
+    def for_a_fair_test(self) -> "Task":
+        """The same, without the examples that are nearly the same as an `unseen` text."""
+        fair = replace(self, examples=list(compress(self.examples, unlike(self.examples, self.unseen))))
+        if self.can_be_learned() and not fair.can_be_learned():
+            raise InputError(
+                gettext_noop(
+                    "%(twins)s of the %(posts)s labelled posts are nearly the same as a post of the "
+                    "evaluation sample, so a model cannot both learn from them and be tested. The rest are "
+                    "too few to train on. Label more posts that differ."
+                ),
+                twins=len(self.examples) - len(fair.examples),
+                posts=len(self.examples),
+            )
+        return fair
 
     def can_be_learned(self) -> bool:
         rare = having(self.examples, self.labels)

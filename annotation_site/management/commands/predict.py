@@ -26,7 +26,7 @@ class Command(FileCommand):
         with reading(options["posts"]) as file:
             rows = read_rows(file, options["posts"].name, self.columns)
             if (ending := options["out"].suffix.lower()) in (".csv", ".xlsx"):
-                label_table(model, rows, out, ending)
+                label_table(model, rows, out, ending, known={})
                 return
             while batch := list(islice(rows, batch_size(model))):
                 predictions = zip((row.post for row in batch), predict_rows(model, batch), strict=True)

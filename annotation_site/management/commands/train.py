@@ -53,10 +53,11 @@ class Command(FileCommand):
             else None
         )
         encoder = cached_vectors(options["encoder"]) if kind == Kind.BERT else None
-        examples = [example for example in examples if example.text not in unseen]
         task = Task(
             examples, labels, options["seed"], pool, unseen, self.analyzer, not options["no_carry"], encoder
-        )
+        ).for_a_fair_test()
+        if twins := len(examples) - len(task.examples):
+            self.stdout.write(f"Left out for being nearly the same as an evaluation post: {twins}")
         train = partial(train_model, kind=kind, form=Form(options["form"]))
         model = train(task)
         model.save(out)

@@ -1,7 +1,9 @@
 import { keepFresh, refresh } from "./live.js";
+import { sendFormsOnce } from "./once.js";
 import { sendWithProgress } from "./upload.js";
 
 keepFresh();
+sendFormsOnce();
 
 const upload = document.getElementById("upload");
 if (upload) sendWithProgress(upload, refresh);
@@ -9,11 +11,6 @@ if (upload) sendWithProgress(upload, refresh);
 // Without this, reloading the page that shows new links would invite the same people again.
 const links = document.getElementById("links");
 if (links) history.replaceState(null, "", links.dataset.page ?? document.querySelector(".subtabs [aria-current]").href);
-
-document.addEventListener("submit", (event) => {
-  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
-});
 
 document.addEventListener("click", ({ target }) => {
   if (!target.dataset.copy) return;

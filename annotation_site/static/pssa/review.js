@@ -19,6 +19,7 @@ async function rule(event) {
   if (name) body.delete("labels");
   if (name === "labels") for (const label of value.split(",")) body.append("labels", label);
   if (name === "exclude") body.set("exclude", "true");
+  card.elements.first.value = "false";
   mark(cards[cards.indexOf(card) + 1]);
   const headers = { "Accept-Language": document.documentElement.lang };
   const response = await fetch(card.action, { method: "POST", body, headers }).catch(() => null);

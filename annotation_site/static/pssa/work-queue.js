@@ -14,6 +14,7 @@ export class WorkQueue {
   rejected = false;
   link = null; // a paid one's done, quota and code
   suspension;
+  guidelineVersion; // the server's
   feedback = null; // on the practice answer just given, until it is dismissed
   #awaited = null; // the practice post whose feedback has not come yet
   #finishing = false;
@@ -119,7 +120,8 @@ export class WorkQueue {
     this.rejected ||= reply.rejected.length > 0;
     this.status = reply.reason ?? reply.state;
     this.#leastPause = 1000 * (reply.pause ?? 0);
-    Object.assign(this, { link: reply.link, suspension: reply.suspension });
+    const sameGuideline = reply.guideline_version === this.guidelineVersion;
+    Object.assign(this, { link: reply.link, suspension: reply.suspension, guidelineVersion: reply.guideline_version });
     if (sent.some(({ item }) => item === this.#awaited?.item)) {
       const feedback = reply.feedback?.find(({ item }) => item === this.#awaited.item);
       this.feedback = feedback && { ...feedback, post: this.#awaited, outcome: reply.practice };
@@ -131,7 +133,9 @@ export class WorkQueue {
       this.#countedAt = Date.now();
     }
     // The post on the screen must not turn into another under a finger, even if its lease has gone.
-    const shown = this.#posts.filter((post, index) => (post.revisited && !reply.link?.code) || (index === 0 && reply.items.length));
+    // A practice item goes with the guideline that it explains.
+    const stays = (post) => reply.items.length && (sameGuideline || !post.practice);
+    const shown = this.#posts.filter((post, index) => (post.revisited && !reply.link?.code) || (index === 0 && stays(post)));
     const isNew = ({ item }) => !this.outbox.has(item) && !shown.some((post) => post.item === item);
     this.#posts = [...shown, ...reply.items.filter(isNew)];
   }

@@ -1,12 +1,11 @@
 // The labelling screen: shows the queue, and turns keys and taps into answers.
+import { renewInstructions } from "./instructions.js";
 import { pressByKey } from "./keys.js";
 import { WorkQueue } from "./work-queue.js";
 
 const byId = (id) => document.getElementById(id);
-const choices = [...byId("choices").children];
-const several = byId("several");
 const guideline = byId("guideline");
-const queue = new WorkQueue(byId("work").dataset, render);
+const queue = new WorkQueue(byId("work").dataset, update);
 let shown;
 let shownAt;
 let explained;
@@ -14,6 +13,17 @@ let picked = null; // the labels ticked so far, while several are being chosen
 
 function showOnly(parent, name) {
   for (const child of parent.querySelectorAll(":scope > [data-when]")) child.hidden = child.dataset.when !== name;
+}
+
+async function update() {
+  render();
+  if (!(await renewInstructions(queue.guidelineVersion))) return;
+  picked = null;
+  render();
+  // Buttons may have moved, so the dialog also takes a tap that was meant for an old one.
+  byId("changed").hidden = false;
+  guideline.showModal();
+  guideline.scrollTop = 0;
 }
 
 function render() {
@@ -42,17 +52,16 @@ function render() {
   renderEnding(post, unsent);
   renderFeedback();
 
-  const chosen = picked ?? (several ? post?.labels : [post?.labels?.join()]) ?? [];
-  for (const button of choices) {
+  const several = byId("several");
+  const chosen = picked ?? (several.hidden ? [post?.labels?.join()] : post?.labels) ?? [];
+  for (const button of byId("choices").children) {
     button.disabled = !queue.canAnswer || (picked !== null && !("combinable" in button.dataset));
     button.setAttribute("aria-pressed", chosen.includes(button.value));
   }
   byId("undo").disabled = !queue.canUndo;
   byId("skip").disabled = byId("flag").disabled = !post || Boolean(post.practice);
-  if (several) {
-    several.disabled = !queue.canAnswer;
-    showOnly(several, picked ? "save" : "start");
-  }
+  several.disabled = !queue.canAnswer;
+  showOnly(several, picked ? "save" : "start");
   if (queue.counts) {
     const { answered, block, left } = queue.counts;
     byId("answered").textContent = answered;
@@ -105,8 +114,12 @@ function toggleSeveral() {
   render();
 }
 
-for (const button of choices) button.onclick = () => choose(button);
-if (several) several.onclick = toggleSeveral;
+// These buttons are replaced when the labels change.
+byId("work").addEventListener("click", ({ target }) => {
+  const choice = target.closest("#choices button");
+  if (choice) choose(choice);
+  else if (target.closest("#several")) toggleSeveral();
+});
 byId("undo").onclick = () => queue.undo();
 byId("skip").onclick = () => answer(null);
 byId("flag").onclick = () => {
@@ -123,6 +136,7 @@ byId("copy")?.addEventListener("click", ({ target }) => {
   if (document.execCommand("copy")) target.textContent = target.dataset.copied;
 });
 byId("guide").onclick = () => guideline.showModal();
+guideline.onclose = () => (byId("changed").hidden = true);
 
 // A clicked button must not keep the focus, or Space and Enter would label the next post unseen.
 byId("work").addEventListener("mousedown", (event) => event.target.closest("button") && event.preventDefault());
