@@ -1,11 +1,26 @@
+import logging
+
 import pytest
 from hypothesis import settings
 
+from tests.support import faults
 from tests.support.services import postgres_server
+from tests.support.site import running_sites
 
-pytest.register_assert_rewrite("tests.support.site")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _no_faults(request):
+    faults.seen.clear()
+    logging.getLogger().addHandler(collector := faults.Collector())
+    yield
+    logging.getLogger().removeHandler(collector)
+    for site in running_sites:
+        site.collect_faults()
+    if unexpected := faults.unexpected(request.node):
+        pytest.fail("\n".join(unexpected), pytrace=False)
 
 
 @pytest.fixture(scope="session")

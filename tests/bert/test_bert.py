@@ -12,6 +12,7 @@ from annotation_site.actions.running import run_job
 from annotation_site.models import Encoding, Item, Job
 from pssa_core.learning.model import load_model
 from tests.support.api import ApiProject, run_jobs
+from tests.support.pages import open_every_page_in_every_state
 from tests.support.posts import demo_file, invented_posts, jsonl
 
 
@@ -58,12 +59,12 @@ def test_each_post_is_encoded_once_even_across_a_restart(monkeypatch):
         return encode(self, texts)
 
     monkeypatch.setattr(Encoder, "encode", counting)
-    project = ApiProject(template="adaptive", budget=60, votes=1, seed=1)
+    project = ApiProject(budget=60, votes=1, seed=1)
     project.upload(demo_file())
     project.change(use_encoder=True)
     run_job(Job.objects.get(kind="encode").pk)
     assert Encoding.objects.count() == 200
-    project.start(posts=0).people(1)[0].label_truly()
+    project.start(posts=0).label_truly()
     job = project.finished(project.post("models", kind="bert"))
     assert len(encoded) == Encoding.objects.count() == 420
     assert project.progress()["ratio"] >= 0.5
@@ -85,3 +86,7 @@ def test_a_missing_encoder_gets_a_plain_message(settings, tmp_path):
     settings.ENCODER = str(tmp_path)
     project = ApiProject(template="bert", block_sizes=[5]).start()
     assert "could not be loaded" in project.progress()["problems"][0]["message"]
+
+
+def test_every_page_opens_in_every_state(client):
+    open_every_page_in_every_state(client, "bert")

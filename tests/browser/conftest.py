@@ -3,6 +3,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support import faults
 from tests.support.services import program
 from tests.support.site import Site
 
@@ -33,20 +34,23 @@ def manager(site):
 
 @pytest.fixture
 def visit(chromium):
-    """Opens an address on a new device. A script error or a blocked resource fails the test."""
-    errors = []
+    """Opens an address on a new device. An error in the console of any of its tabs is a fault."""
+
+    def note_message(message):
+        if message.type == "error":
+            faults.seen.append(f"console: {message.text} {message.location['url']}")
 
     def visit(url, phone=False):
-        page = chromium.new_context(**(PHONE if phone else {})).new_page()
-        page.on("pageerror", lambda error: errors.append(error))
-        page.on("console", lambda message: "Content Security" in message.text and errors.append(message.text))
+        device = chromium.new_context(**(PHONE if phone else {}))
+        device.on("weberror", lambda event: faults.seen.append(f"script: {event.error}"))
+        device.on("console", note_message)
+        page = device.new_page()
         page.goto(url)
         return page
 
     yield visit
-    for context in chromium.contexts:
-        context.close()
-    assert errors == []
+    for device in chromium.contexts:
+        device.close()
 
 
 @pytest.fixture

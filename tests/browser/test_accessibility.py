@@ -24,12 +24,12 @@ def axe(tmp_path_factory):
 
 
 def full_project(manager):
-    project = RemoteProject(manager, template="adaptive", budget=120, evaluation_size=40, votes=1)
+    project = RemoteProject(manager, budget=120, evaluation_size=40, votes=1)
     project.post("start")
     person = project.annotator("作業者")
     item = wait_for(lambda: person.post("/work/", json={"want": 1}).json()["items"])[0]["item"]
     person.post("/work/", json={"answers": [{"item": item, "labels": FEELING, "flag": "unsure"}], "want": 0})
-    label_until_finished(person, demo_labels().get, want=50)
+    label_until_finished([person], demo_labels().get, want=50)
 
     def finished(name):
         answer = project.post(name).json()
@@ -48,7 +48,7 @@ def full_project(manager):
 def test_no_page_has_a_serious_fault_or_overflows_a_phone(axe, site, manager, visit):
     empty = manager.post("/projects/", json={"name": "空", "template": "paper"}).json()["id"]
     full, model = full_project(manager)
-    running = RemoteProject(manager, quality_checks=True)
+    running = RemoteProject(manager)
     running.post("start")
     paths = [
         *("/", "/projects/new/", "/password/", "/tokens/", "/login/", "/nothing/", "/work/wrong/"),

@@ -122,7 +122,7 @@ def test_changing_labels_domains_stages_and_the_dictionary(site, manager, signed
 def test_ruling_then_adding_a_stage_and_pausing(site, manager, signed_in):
     page, project = signed_in, RemoteProject(manager, votes=1, block_sizes=[1])
     project.post("start")
-    label_until_finished(project.annotator("作業者"), lambda text: None)
+    label_until_finished([project.annotator("作業者")], lambda text: None)
     page.goto(f"{site.url}{project.path}/")
     press(page, "判定する")
     expect(page.locator(".ruling.current")).to_be_visible()

@@ -7,7 +7,7 @@ from tests.support.site import RemoteProject
 
 
 def test_from_the_link_to_the_code_on_a_phone(site, manager, signed_in, visit):
-    project = RemoteProject(manager, quality_checks=True, votes=1, block_sizes=[20], quota=6)
+    project = RemoteProject(manager, votes=1, block_sizes=[20], quota=6)
     project.post("start")
     known = demo_labels() | {
         each["text"]: each["labels"] for each in manager.get(f"{project.path}/checks/").json()

@@ -14,7 +14,9 @@ LABELS = LabelSet([*(Label(name, rare=True) for name in "abc"), *(Label(name, al
         (2, "", Consensus(0, 2)),
         (1, "a x", Consensus(1, 0, True, ["a"])),
         (2, "x x a", Consensus(2, 0, False, ["x"])),
-        (2, "a b", Consensus(2, 1, True, ["a", "b"])),
+        (2, "a b", Consensus(2, 1, True, ["a", "b"], disputed=True)),
+        (2, "a ab", Consensus(2, 1, True, ["a", "b"], disputed=True)),
+        (3, "ab bc ac", Consensus(3, 0, True, ["a", "b", "c"], disputed=True)),
         (2, "a b a b", Consensus(3, 0, True, ["a"])),
         (2, "a x", Consensus(2, 2, disputed=True)),
         (2, "a x a", Consensus(3, 1, True, ["a"], disputed=True)),
@@ -39,6 +41,7 @@ def test_every_answer_asked_for_is_counted_and_no_other(answers, votes):
         assert votes <= before.counted + before.missing <= after.counted + after.missing <= max(votes, 5)
         assert after.counted == before.counted + 1 if before.missing else after == before
         assert after.disputed or (LABELS.allows(after.labels) and LABELS.is_rare(after.labels) == after.rare)
+        assert after.disputed or after.labels in answers
 
 
 @pytest.mark.parametrize(

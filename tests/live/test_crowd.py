@@ -17,7 +17,7 @@ def test_35_annotators_give_exactly_the_answers_asked_for(request, mode):
     crowd = [project.annotator(f"作業者{number}") for number in range(35)]
     project.post("start")
     with ThreadPoolExecutor(len(crowd)) as threads:
-        list(threads.map(lambda person: label_until_finished(person, demo_labels().get), crowd))
+        list(threads.map(lambda person: label_until_finished([person], demo_labels().get), crowd))
 
     blocks = [(block["size"], block["decision"]) for block in project.progress()["blocks"]]
     assert blocks == [(100, "continue"), (40, "continue"), (60, "stages_used_up")]

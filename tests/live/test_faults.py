@@ -129,7 +129,7 @@ def test_the_web_server_is_killed(rig):
 
 
 def test_a_worker_is_killed_in_an_import_a_draw_and_a_training(rig):
-    project = rig.project(posts=30_000, template="adaptive")
+    project = rig.project(posts=30_000)
     stored = f"SELECT 1 FROM annotation_site_post WHERE project_id = {project.id} LIMIT 1"
     rig.kill_the_worker_in(project, "import", lambda: rig.site.sql(stored))
     assert len(project.export("posts")) == project.progress()["pool"] == 30_000

@@ -45,7 +45,7 @@ def test_serve_with_only_a_database_url(tmp_path, postgres):
         site.serve()
         project = RemoteProject(site.manager(), votes=1, block_sizes=[5, 5], target_ratio=1)
         project.post("start")
-        label_until_finished(project.annotator("作業者"), demo_labels().get)
+        label_until_finished([project.annotator("作業者")], demo_labels().get)
         assert len(project.export("labels")) == 10
         assert not list(tmp_path.glob("data/*.sqlite3"))
 

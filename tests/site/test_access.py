@@ -6,13 +6,14 @@ import pytest
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.test import Client
-from django.urls import get_resolver, reverse
+from django.urls import reverse
 
 from annotation_site import guessing
 from annotation_site.actions.people import ensure_manager
 from annotation_site.links import sign_in_path
 from annotation_site.models import Batch, Project, Reviewer, Token
 from tests.support.api import ApiProject, demo_project, token_client
+from tests.support.pages import routes
 
 ROLES = {"anonymous", "annotator", "reviewer", "manager", "outsider"}
 ACCOUNTS = {"reviewer", "manager", "outsider"}
@@ -23,31 +24,24 @@ LET_IN = {
     "api:work": {"annotator"},
     "review api:review api:ruling": {"manager", "reviewer"},
     """dashboard start pilot pause resume stop retry posts check-file pool edit-dictionary remove-upload
-    annotators label-myself hiring issue revoke-batch rehearse payment quality retire promote log exports
-    settings managers delete plan prepare preview new-stage stage dictionary models model apply experiment
-    remove-job opinions
+    annotators label-myself hiring issue revoke-batch rehearse payment quality resting retire promote log
+    exports settings managers delete plan prepare preview new-stage stage dictionary models model apply
+    experiment remove-job opinions
     api:project api:start api:pilot api:pause api:resume api:stop api:retry api:stages api:stage api:imports
     api:upload api:staged api:posts api:removals api:dictionaries api:export api:annotators api:annotator
-    api:suspend api:reinstate api:discard api:restore api:agreement api:checks api:check api:promote
-    api:reviewers api:reviewer api:managers api:manager api:let-in api:log api:batches api:batch api:links
-    api:link api:rehearsal api:costs api:payments api:progress api:preview api:models api:model api:apply
-    api:score api:label-file api:opinions api:experiments api:job api:job-file api:token""": {"manager"},
+    api:suspend api:reinstate api:discard api:restore api:agreement api:checks api:resting api:check
+    api:promote api:reviewers api:reviewer api:managers api:manager api:let-in api:log api:batches api:batch
+    api:links api:link api:rehearsal api:costs api:payments api:progress api:preview api:models api:model
+    api:apply api:score api:label-file api:opinions api:experiments api:job api:job-file api:token""": {
+        "manager"
+    },
 }
-
-
-def routes(resolver, namespace="", parameters=()):
-    for each in resolver.url_patterns:
-        own = (*parameters, *each.pattern.converters)
-        if hasattr(each, "url_patterns"):
-            yield from routes(each, f"{each.namespace}:" if each.namespace else namespace, own)
-        else:
-            yield namespace + each.name, own
 
 
 @pytest.fixture
 def cast():
     """A client for each role, and a value for each parameter of a route."""
-    project = demo_project(budget=40, quality_checks=False)
+    project = demo_project(budget=40)
     project.finished(project.post("models"))
     row, person = Project.objects.get(), project.people(1)[0]
     project.post("reviewers", name="reviewer")
@@ -98,7 +92,7 @@ def gets_in(make_client, path):
 def test_every_route_lets_in_the_roles_listed_for_it(cast):
     clients, values, _ = cast
     found = {}
-    for name, parameters in routes(get_resolver()):
+    for name, parameters in routes():
         path = reverse(name, kwargs={each: values[each] for each in parameters})
         found[name] = {role for role in ROLES if gets_in(clients[role], path)}
     assert found == {name: roles for names, roles in LET_IN.items() for name in names.split()}
@@ -107,7 +101,7 @@ def test_every_route_lets_in_the_roles_listed_for_it(cast):
 def test_nothing_can_be_reached_through_another_project(cast):
     clients, values, outsider = cast
     values["project_id"] = outsider.id
-    for name, parameters in routes(get_resolver()):
+    for name, parameters in routes():
         path = reverse(name, kwargs={each: values[each] for each in parameters})
         if "project_id" in parameters and any(each.endswith("_id") for each in parameters[1:]):
             assert not gets_in(clients["outsider"], path), name

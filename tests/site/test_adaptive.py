@@ -40,25 +40,25 @@ def test_it_labels_all_that_was_wanted_and_describes_the_pool():
     assert project.post("resume").status_code == 400
     project.change(budget=120)
     project.post("resume")
-    project.people(1)[0].label_truly()
+    project.label_truly()
     assert project.progress()["labelled"] == 120
 
 
 def test_the_samples_answers_do_not_steer_the_blocks():
     def blocks(flip):
-        project = ApiProject(template="adaptive", budget=60, evaluation_size=30, votes=1, seed=5)
+        project = ApiProject(budget=60, evaluation_size=30, votes=1, seed=5)
         project.upload(demo_file())
-        [person] = project.start(posts=0).people(1)
+        project.start(posts=0)
         for item in Item.objects.filter(project=project.id, block=None) if flip else []:
             project.post(f"review/{item.pk}", labels=["要望"])
-        person.label_truly()
+        project.label_truly()
         return [row["id"] for row in project.export("labels") if row["block"]]
 
     assert blocks(flip=True) == blocks(flip=False)
 
 
 def test_the_sample_holds_no_block_open_and_later_posts_top_it_up():
-    project = ApiProject(block_sizes=[4, 4], evaluation_size=10, votes=1).start(posts=100)
+    project = ApiProject(block_sizes=[4, 4], evaluation_size=10, votes=1, template="paper").start(posts=100)
     assert project.change(evaluation_size=20).status_code == 400
     project.upload(numbered_posts(50, start=100))
     for item in Item.objects.exclude(block=None):
@@ -69,7 +69,7 @@ def test_the_sample_holds_no_block_open_and_later_posts_top_it_up():
 
 
 def test_with_no_positives_it_goes_on_and_calls_the_target_unlikely(monkeypatch):
-    project = ApiProject(template="adaptive", budget=200, votes=1)
+    project = ApiProject(budget=200, votes=1)
     project.upload(demo_file())
     [person], read = project.start(posts=0).people(1), []
     original = Analyzer.words
@@ -82,7 +82,7 @@ def test_with_no_positives_it_goes_on_and_calls_the_target_unlikely(monkeypatch)
 
 
 def test_posts_set_aside_are_made_up_for():
-    project = ApiProject(template="adaptive", budget=20, votes=1).start()
+    project = ApiProject(budget=20, votes=1).start()
     [person] = project.people(1)
     person.answer(person.take(1)[0], None)
     while project.progress()["state"] != "finished":
@@ -96,7 +96,7 @@ def test_posts_set_aside_are_made_up_for():
 
 
 def test_the_preview_agrees_with_the_draw():
-    project = ApiProject(block_sizes=[40, 10], seed=1)
+    project = ApiProject(block_sizes=[40, 10], seed=1, template="paper", evaluation_size=0)
     _, second = (stage["id"] for stage in project.client.get(f"{project.path}/").json()["stages"])
     path = f"{project.path}/stages/{second}/"
     assert (
@@ -121,5 +121,5 @@ def test_a_stage_can_use_what_the_answers_have_taught():
     project = demo_project(template="paper", block_sizes=[100], target_ratio=1)
     project.post("stages", size=20, filters=["learned"], hit_weight=1, miss_weight=0)
     project.post("resume")
-    project.people(1)[0].label_truly()
+    project.label_truly()
     assert project.progress()["blocks"][1]["ratio"] > 0.5

@@ -7,7 +7,7 @@ from tests.support.posts import FEELING, OTHER, REQUEST
 
 
 def disagree(**settings):
-    project = ApiProject(block_sizes=[1], **settings).start()
+    project = ApiProject(block_sizes=[1], template="paper", **settings).start()
     first, second = project.people(2)
     [item] = first.take()
     second.take()
@@ -39,7 +39,7 @@ def test_a_second_asking_does_not_wait_for_somebody_who_has_left():
 
 
 def test_a_post_that_everybody_flags_goes_to_review_and_can_be_left_out():
-    project = ApiProject(block_sizes=[1]).start()
+    project = ApiProject(template="paper", block_sizes=[1]).start()
     for person in project.people(2):
         reply = person.work({"item": person.take()[0], "flag": "personal_data", "comment": "電話番号\0"})
     [row] = project.get("review")
@@ -69,7 +69,9 @@ def test_a_reviewer_can_rule_and_nothing_else(client):
 
 
 def test_dawid_skene_gives_each_item_a_confidence_and_can_be_switched_off():
-    project = ApiProject(votes=3, block_sizes=[30], consensus="dawid-skene").start()
+    project = ApiProject(
+        votes=3, block_sizes=[30], consensus="dawid-skene", template="paper", evaluation_size=0
+    ).start()
     *careful, careless = project.people(3)
     for person in careful:
         person.label(lambda text: FEELING if "高い" in text else OTHER, 30)

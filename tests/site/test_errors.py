@@ -14,6 +14,7 @@ from tests.support.api import ApiProject
 from tests.support.posts import numbered_posts
 
 
+@pytest.mark.causes("RequestDataTooBig")
 @pytest.mark.parametrize(
     ("method", "path", "body", "status"),
     [
@@ -30,6 +31,7 @@ def test_bad_requests_have_the_one_shape(method, path, body, status):
     assert (response.status_code, set(response.json())) == (status, {"error", "fields"})
 
 
+@pytest.mark.causes("/progress/")
 @pytest.mark.parametrize(("error", "status"), [(OperationalError, 503), (ZeroDivisionError, 500)])
 def test_so_have_the_servers_own_faults(error, status, monkeypatch):
     def fail(*arguments):
@@ -42,6 +44,7 @@ def test_so_have_the_servers_own_faults(error, status, monkeypatch):
     assert (response.status_code, set(response.json())) == (status, {"error", "fields"})
 
 
+@pytest.mark.causes("(import) failed", "Insufficient Storage")
 def test_an_import_gives_way_before_the_disk_is_full(monkeypatch):
     project, free = ApiProject(), iter([1 << 30, 1 << 30, 1000, 1000])
     project.client.raise_request_exception = False

@@ -75,7 +75,7 @@ def test_columns_can_be_named():
 
 
 def test_exports():
-    project = ApiProject(block_sizes=[1])
+    project = ApiProject(block_sizes=[1], template="paper")
     project.upload(jsonl([{"id": "007", "text": "=高い\n店", "domain": "東"}]))
     people = project.start(posts=0).people(2)
     people[0].label_all(BOTH)
@@ -83,6 +83,7 @@ def test_exports():
     people[1].label_all(BOTH)
     where = {"id": "007", "labels": BOTH, "disputed": False, "block": 1, "stratum": "hit"}
     final = {"text": "=高い\n店", "rare": True, "status": "settled", "domain": "東", "probability": 1}
+    final |= {"votes": 2, "counted_answers": 2}
     assert project.export("labels") == [where | final | dict.fromkeys(["confidence", "document", "position"])]
     for row, person in zip(project.export("answers"), people, strict=True):
         assert row.pop("answered_at")

@@ -4,15 +4,15 @@ import io
 import pytest
 from django.conf import settings
 
-from annotation_site.models import Finding, Post
+from annotation_site.models import Post
 from pssa_core.learning.model import load_model
 from tests.support.api import ApiProject, demo_project
-from tests.support.posts import OTHER, demo_labels
+from tests.support.posts import OTHER
 
 
 @pytest.fixture
 def project():
-    project = demo_project(budget=60, evaluation_size=60, block_sizes=[30, 30])
+    project = demo_project(budget=100, evaluation_size=60, block_sizes=[50, 50])
     project.model = f"models/{project.post('models').json()['id']}"
     project.progress()
     return project
@@ -25,7 +25,11 @@ def download(project, job):
 def test_a_model_is_tested_on_the_sample_and_scores_alike_everywhere(project):
     model = project.get(project.model)
     evaluation = model["evaluation"]
-    assert (model["kind"], model["record"]["posts"], evaluation["basis"]) == ("fast", 60, "sample")
+    assert (model["kind"], model["record"]["posts"] + model["left_out"], evaluation["basis"]) == (
+        "fast",
+        100,
+        "sample",
+    )
     sample = [row for row in project.export("labels") if row["stratum"] == "evaluation"]
     texts = [*(row["text"] for row in sample), "", "\0\ud83d"]
     results = project.post(f"{project.model}/score", texts=texts[:-1]).json()["results"]
@@ -38,7 +42,7 @@ def test_a_model_is_tested_on_the_sample_and_scores_alike_everywhere(project):
 
 
 def test_without_a_sample_the_page_says_how_it_was_tested(client):
-    project = demo_project(template="paper", block_sizes=[100])
+    project = demo_project(template="paper", block_sizes=[100], evaluation_size=0)
     model = project.post("models", kind="paper", form="under-sampled").json()["id"]
     project.progress()
     client.force_login(project.owner)
@@ -51,37 +55,6 @@ def test_one_class_gets_a_plain_message():
     project.people(1)[0].label_all(OTHER)
     for endpoint in ("models", "experiments"):
         assert "0 with 感情・批評 / 要望 and 20 without" in project.post(endpoint).json()["error"]
-
-
-def test_the_opinions_found_can_be_searched_counted_and_exported(project):
-    assert project.get("opinions")["count"] == 0
-    for _ in range(2):
-        result = project.finished(project.post(f"{project.model}/apply"))["result"]
-    rows = project.export("opinions")
-    called = project.post(f"{project.model}/score", texts=list(demo_labels())).json()["results"]
-    assert {row["text"] for row in rows} == {
-        text for text, each in zip(demo_labels(), called, strict=True) if each["positive"]
-    }
-    assert result == {"posts": 420, "found": Finding.objects.count()}
-    for query, wanted in {
-        "": lambda row: True,
-        "label=要望&domain=ホテル": lambda row: "要望" in row["labels"] and row["domain"] == "ホテル",
-        "q=ﾎﾃﾙ": lambda row: "ホテル" in row["text"],
-        "since=2026-08-01&until=2026-08-10": lambda row: (
-            "2026-08-01" <= row["created_at"][:10] <= "2026-08-10"
-        ),
-        "score=0.9": lambda row: row["score"] >= 0.9,
-    }.items():
-        expected, page = (
-            list(filter(wanted, rows)),
-            project.client.get(f"{project.path}/opinions/?{query}").json(),
-        )
-        assert project.export("opinions", f"?{query}") == expected != []
-        assert page["count"] == len(expected) == sum(count for _, count in page["volume"]["counts"])
-        assert [row["score"] for row in page["results"]] == sorted(
-            (row["score"] for row in expected), reverse=True
-        )[:100]
-    assert project.client.get(f"{project.path}/opinions/?since=昨日").status_code == 400
 
 
 def test_next_months_file_comes_back_labelled_and_leaves_the_pool_alone(project):

@@ -33,7 +33,7 @@ TABS = [
 
 @pytest.fixture
 def project(client):
-    project = ApiProject(block_sizes=[4, 4])
+    project = ApiProject(block_sizes=[4, 4], template="paper")
     client.force_login(project.owner)
     project.page = f"/projects/{project.id}/"
     return project
@@ -100,8 +100,8 @@ def test_the_audit_log_is_in_words(client, project):
 
 def test_time_left_appears_once_there_is_a_pace(project):
     first, second = project.start().people(2)
-    first.label_all(OTHER)
     assert project.progress()["seconds_left"] is None
+    first.label_all(OTHER)
     second.label_all(OTHER)
     assert project.progress()["seconds_left"] > 0
 

@@ -11,7 +11,7 @@ from tests.support.posts import OTHER
 
 @pytest.fixture
 def project():
-    return ApiProject(block_sizes=[20], quota=5, price=100).start()
+    return ApiProject(block_sizes=[20], quota=5, price=100, evaluation_size=0, quality_checks=False).start()
 
 
 def code_of(person):
@@ -36,7 +36,7 @@ def test_a_link_ends_at_its_quota_and_late_answers_count(project):
 
 
 def test_a_worker_with_nothing_to_do_can_wait_or_take_a_code():
-    project = ApiProject(block_sizes=[3], quota=5).start()
+    project = ApiProject(block_sizes=[3], quota=5, quality_checks=False).start()
     [person] = project.hire(1)
     assert person.work(finish=True)["link"]["code"] is code_of(person) is None
     code = person.work(finish=True)["link"]["code"]

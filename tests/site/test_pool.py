@@ -70,7 +70,7 @@ def test_an_import_can_be_undone_until_a_post_is_drawn_and_a_later_file_keeps_it
 
 def test_removed_posts_leave_no_text_and_no_stuck_block(django_capture_on_commit_callbacks):
     secret = "消された投稿の値段が高いという本文"
-    project = ApiProject(template="adaptive", budget=4, block_sizes=[2], votes=1)
+    project = ApiProject(budget=4, block_sizes=[2], votes=1)
     content = jsonl(
         [
             {"id": "1", "text": secret},
@@ -106,7 +106,7 @@ def test_labels_made_elsewhere_teach_the_first_block_and_are_not_paid_for_again(
     seeds = [
         {"text": row["text"], "label": ["要望"] if row["domain"] == "ホテル" else OTHER} for row in rows[:200]
     ]
-    project = ApiProject(template="adaptive", budget=20, domains_by="none")
+    project = ApiProject(budget=20, domains_by="none", evaluation_size=0)
     assert project.upload(jsonl(seeds), use="seeds")["result"]["kept"] == 200
     project.upload(demo_file())
     progress, drawn = project.start(posts=0).progress(), Post.objects.exclude(item=None)
@@ -130,7 +130,7 @@ def test_labels_made_elsewhere_can_be_check_items_and_must_be_the_projects():
 
 
 def test_a_block_keeps_its_dictionary(client):
-    project = ApiProject(template="adaptive", budget=40)
+    project = ApiProject(budget=40)
     client.force_login(project.owner)
     client.post(f"/projects/{project.id}/dictionary/edit/", {"entries": "高い\r\n親切"})
     project.start()

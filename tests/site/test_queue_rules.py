@@ -21,7 +21,14 @@ class Queue(RuleBasedStateMachine):
     @initialize(votes=st.integers(1, 3))
     def start(self, votes):
         self.before = transaction.savepoint()
-        self.project = ApiProject(votes=votes, block_sizes=[2, 3, 2], target_ratio=1).start(posts=20)
+        self.project = ApiProject(
+            votes=votes,
+            block_sizes=[2, 3, 2],
+            target_ratio=1,
+            template="paper",
+            evaluation_size=0,
+            quality_checks=False,
+        ).start(posts=20)
         self.people = self.project.people(4)
         self.seen, self.held = [[] for _ in self.people], [[] for _ in self.people]
         self.acknowledged, self.decisions, self.revision = {}, {}, 1

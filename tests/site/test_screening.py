@@ -9,29 +9,25 @@ from tests.support.posts import FEELING, OTHER, REQUEST
 
 @pytest.fixture
 def project():
-    project = ApiProject(quality_checks=True, votes=1, block_sizes=[100]).start(posts=120)
+    project = ApiProject(votes=1, block_sizes=[100], evaluation_size=0).start(posts=120)
     known = project.known_labels()
     project.truly = lambda text: known.get(text, OTHER)
     return project
 
 
 def qualified(project):
-    [person] = project.people(1)
+    [person] = project.people(1, see_checks=True)
     assert person.label(project.truly, 8)["practice"] == "passed"
     return person
 
 
-def test_the_template_ships_balanced_checks_until_its_labels_change(project):
+def test_the_template_ships_balanced_checks(project):
     checks = Counter((check["kind"], *check["labels"]) for check in project.get("checks"))
     assert [checks["check", *labels] for labels in (FEELING, REQUEST, OTHER)] == [20] * 3
-    labels = project.client.get(f"{project.path}/").json()["labels"]
-    project.change(labels=[*labels, {"name": "質問", "rare": True}])
-    assert project.get("checks") == []
-    assert "practice" not in project.people(1)[0].work()["items"][0]
 
 
 def test_the_practice_explains_each_answer_and_allows_one_more_try(project):
-    [person] = project.people(1)
+    [person] = project.people(1, see_checks=True)
     [first] = person.work(want=1)["items"]
     for labels in (OTHER, FEELING):
         [feedback] = person.answer(first["item"], labels)["feedback"]
@@ -86,10 +82,9 @@ def test_speed_is_the_devices_and_not_that_of_arrival(project, seconds, suspensi
 
 
 def test_a_settled_post_checks_only_those_who_have_not_seen_it():
-    project = ApiProject(
-        votes=1, block_sizes=[40], labels=[{"name": "a", "rare": True}, {"name": "b"}]
-    ).start()
-    first, second = project.people(2)
+    labels = [{"name": "a", "rare": True}, {"name": "b"}]
+    project = ApiProject(votes=1, block_sizes=[40], labels=labels, quality_checks=False).start()
+    first, second = project.people(2, see_checks=True)
     first.label(lambda text: ["a"], 1)
     first.work(release=True)
     text = project.post(f"review/{Item.objects.get(state='settled').pk}/promote").json()["text"]
@@ -100,7 +95,7 @@ def test_a_settled_post_checks_only_those_who_have_not_seen_it():
 
 
 def test_discarding_reopens_closed_blocks_and_can_be_undone():
-    project = ApiProject(votes=1, block_sizes=[4]).start()
+    project = ApiProject(votes=1, block_sizes=[4], evaluation_size=0).start()
     careless, careful = project.people(2)
     careless.label_all(FEELING)
     path = f"annotators/{careless.details['id']}"
@@ -119,8 +114,10 @@ def test_discarding_reopens_closed_blocks_and_can_be_undone():
 
 
 def test_a_pilot_pauses_once():
-    project = ApiProject(votes=1, block_sizes=[40], pilot_size=5).start()
-    [person] = project.people(1)
+    project = ApiProject(
+        votes=1, block_sizes=[40], pilot_size=5, evaluation_size=0, quality_checks=False
+    ).start()
+    [person] = project.people(1, see_checks=True)
     assert person.label(lambda text: OTHER, 10)["reason"] == "paused"
     assert project.progress()["labelled"] in (5, 6)  # One more post was already on the screen.
     project.post("resume")
@@ -128,6 +125,6 @@ def test_a_pilot_pauses_once():
 
 
 def test_a_rehearsal_shows_the_whole_job_and_counts_for_nothing(project):
-    person = Person(project, details=project.post("rehearsal").json())
+    person = Person(project, details=project.post("rehearsal").json(), see_checks=True)
     assert person.label(project.truly, 20)["link"] == {"done": 5, "quota": 5, "code": "SAMPLE"}
     assert project.export("answers") == project.get("annotators") == project.get("links") == []

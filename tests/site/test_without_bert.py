@@ -3,7 +3,7 @@ from tests.support.api import ApiProject
 
 def test_without_the_extra_the_pages_say_how_to_get_it(client, monkeypatch):
     monkeypatch.setattr("pssa_core.bert.is_installed", lambda: False)
-    project = ApiProject(template="adaptive")
+    project = ApiProject()
     refusals = [
         project.change(use_encoder=True),
         project.client.post("/api/projects/", {"name": "a", "template": "bert"}),

@@ -12,6 +12,7 @@ from annotation_site.actions.running import run_job
 from annotation_site.api import disguise
 from annotation_site.models import Annotator, Job, Project
 from tests.support.posts import demo_file, demo_labels, numbered_posts
+from tests.support.screening import past_the_checks
 
 
 def run_jobs():
@@ -24,14 +25,21 @@ def token_client(token):
 
 
 class Person:
-    def __init__(self, project, name="", details=None):
+    """Unless they `see_checks`, they get the built-in practice and check items right by themselves."""
+
+    def __init__(self, project, name="", details=None, see_checks=False):
         self.details = details or project.post("annotators", name=name).json()
         self.client, self.path = token_client(self.details["token"]), f"{project.path}/work/"
+        self.see_checks = see_checks
 
-    def work(self, *answers, want=10, **more):
-        response = self.client.post(self.path, {"answers": answers, "want": want, **more}, format="json")
+    def send(self, body):
+        response = self.client.post(self.path, body, format="json")
         assert response.status_code == 200, response.content
         return response.json()
+
+    def work(self, *answers, want=10, **more):
+        body = {"answers": answers, "want": want, **more}
+        return self.send(body) if self.see_checks else past_the_checks(self.send, body)
 
     def take(self, want=10):
         return [item["item"] for item in self.work(want=want)["items"]]
@@ -51,12 +59,12 @@ class Person:
                 reply = self.work({"item": each["item"], "labels": choose(each["text"]), **more}, want=1)
         return reply
 
-    def label_truly(self):
-        """The demo's posts, block after block."""
-        while run_jobs() or (items := self.work(want=200)["items"]):
-            self.work(
-                *({"item": each["item"], "labels": demo_labels()[each["text"]]} for each in items), want=0
-            )
+    def label_what_is_open(self, truth):
+        """Returns the number of answers."""
+        run_jobs()
+        items = self.work(want=200)["items"]
+        self.work(*({"item": each["item"], "labels": truth[each["text"]]} for each in items), want=0)
+        return len(items)
 
     def fall_silent(self, **duration):
         since = timedelta(**duration)
@@ -69,8 +77,8 @@ class ApiProject:
     def __init__(self, owner="owner", **settings):
         self.owner = ensure_manager(owner)
         self.client = token_client(issue_token(manager=self.owner))
-        settings = {"template": "paper", "seed": 1, "evaluation_size": 0, "quality_checks": False, **settings}
-        self.id = self.client.post("/api/projects/", {"name": "試験", **settings}, format="json").json()["id"]
+        settings = {"name": "試験", "seed": 1, **settings}
+        self.id = self.client.post("/api/projects/", settings, format="json").json()["id"]
         self.path = f"/api/projects/{self.id}"
 
     def post(self, endpoint, **body):
@@ -104,8 +112,15 @@ class ApiProject:
     def shown(self, item):
         return disguise.shown(Project.objects.get(pk=self.id).disguise_key, item)
 
-    def people(self, count):
-        return [Person(self, f"作業者{number}") for number in range(count)]
+    def people(self, count, **habits):
+        return [Person(self, f"作業者{number}", **habits) for number in range(count)]
+
+    def label_truly(self, truth=None):
+        """Two people who agree, block after block. The `truth` is the demo's, unless one is given."""
+        people = self.people(2)
+        while sum(person.label_what_is_open(truth or demo_labels()) for person in people):
+            pass
+        return self
 
     def hire(self, count):
         return [Person(self, details=link) for link in self.post("batches", size=count).json()["links"]]
@@ -127,7 +142,6 @@ class ApiProject:
 
 def demo_project(**settings):
     """Run to its end on the demo's posts and labels."""
-    project = ApiProject(**{"template": "adaptive", "votes": 1, "seed": 1, **settings})
+    project = ApiProject(**settings)
     project.upload(demo_file())
-    project.start(posts=0).people(1)[0].label_truly()
-    return project
+    return project.start(posts=0).label_truly()
