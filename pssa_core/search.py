@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable
 
-from ahocorasick_rs import AhoCorasick
+from ahocorasick_rs import AhoCorasick, MatchKind
 
 
 class Search:
     """An automaton that can be sent to another process."""
 
-    def __init__(self, strings: Iterable[str]) -> None:
+    def __init__(self, strings: Iterable[str], longest_wins: bool = False) -> None:
         self._strings = list(strings)
-        self.find = AhoCorasick(self._strings).find_matches_as_indexes
+        self._longest_wins = longest_wins
+        kind = MatchKind.LeftmostLongest if longest_wins else MatchKind.Standard
+        self.find = AhoCorasick(self._strings, matchkind=kind).find_matches_as_indexes
 
-    def __reduce__(self) -> tuple[type["Search"], tuple[list[str]]]:
-        return Search, (self._strings,)
+    def __reduce__(self) -> tuple[type["Search"], tuple[list[str], bool]]:
+        return Search, (self._strings, self._longest_wins)

@@ -6,8 +6,9 @@ from functools import cached_property
 from importlib.resources import files
 
 import numpy as np
-from ahocorasick_rs import AhoCorasick, MatchKind
 from scipy import sparse
+
+from pssa_core.search import Search
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Lexicon:
 
     def counts(self, texts: Sequence[str]) -> sparse.csr_array:
         """The longest match wins, so that 再来週 is not also 来週."""
-        found = [[match[0] for match in self._automaton.find_matches_as_indexes(text)] for text in texts]
+        found = [[match[0] for match in self._search.find(text)] for text in texts]
         columns, bounds = [at for own in found for at in own], np.cumsum([0, *map(len, found)])
         counts = sparse.csr_array(
             (np.ones(len(columns)), columns, bounds), (len(texts), len(self.expressions))
@@ -44,5 +45,5 @@ class Lexicon:
         )
 
     @cached_property
-    def _automaton(self) -> AhoCorasick:
-        return AhoCorasick(self.expressions, matchkind=MatchKind.LeftmostLongest)
+    def _search(self) -> Search:
+        return Search(self.expressions, longest_wins=True)

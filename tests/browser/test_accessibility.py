@@ -45,16 +45,22 @@ def full_project(manager):
     return project, f"models/{model}/"
 
 
+@pytest.mark.causes("/nothing/", "/work/wrong/")
 def test_no_page_has_a_serious_fault_or_overflows_a_phone(axe, site, manager, visit):
     empty = manager.post("/projects/", json={"name": "空", "template": "paper"}).json()["id"]
     full, model = full_project(manager)
     running = RemoteProject(manager)
     running.post("start")
+    manager.patch(f"{running.path}/", json={"guideline": "書き直した基準"})
     paths = [
         *("/", "/projects/new/", "/password/", "/tokens/", "/login/", "/nothing/", "/work/wrong/"),
         *(f"/projects/{empty}/{page}" for page in (*PAGES.split(), "stages/new/")),
         *(f"{full.path}/{page}" for page in (*PAGES.split(), model)),
-        *(f"{running.path}/", urlsplit(running.invite("作業者")["link"]).path),
+        *(
+            f"{running.path}/",
+            f"{running.path}/quality/resting/",
+            urlsplit(running.invite("作業者")["link"]).path,
+        ),
     ]
     page, faults = visit(site.url + urlsplit(site.run("link", "admin")).path), set()
     for number, path in enumerate(paths):

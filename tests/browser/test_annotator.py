@@ -5,11 +5,15 @@ from tests.support.posts import BOTH, FEELING, OTHER, REQUEST, jsonl
 from tests.support.services import wait_for
 from tests.support.site import RemoteProject
 
+OFFLINE = pytest.mark.causes("ERR_INTERNET_DISCONNECTED")
+
 
 @pytest.fixture
 def begin(manager, visit):
+    """Six posts, with the evaluation sample. No check item comes between the keys that a test presses."""
+
     def begin(content=None, phone=False, **settings):
-        project = RemoteProject(manager, content, votes=1, block_sizes=[6], **settings)
+        project = RemoteProject(manager, content, votes=1, budget=5, quality_checks=False, **settings)
         project.post("start")
         page = visit(project.invite("作業者")["link"], phone)
         expect(page.locator("#post")).to_be_visible()
@@ -49,6 +53,7 @@ def test_keys_work_with_an_ime_on_and_a_held_key_labels_once(begin):
     assert saved(project, page) == [REQUEST]
 
 
+@OFFLINE
 def test_answers_given_offline_are_sent_later(begin):
     project, page = begin()
     page.context.set_offline(True)
@@ -114,6 +119,7 @@ def test_several_of_many_labels_can_be_chosen(begin):
     assert saved(project, page) == [["値"], ["味", "段"]]
 
 
+@OFFLINE
 def test_answers_given_offline_outlast_a_reload_that_fails(begin):
     project, page = begin()
     link = page.url
@@ -128,6 +134,7 @@ def test_answers_given_offline_outlast_a_reload_that_fails(begin):
     assert saved(project, page) == [FEELING, REQUEST]
 
 
+@OFFLINE
 def test_two_tabs_lose_nothing_and_the_later_answer_wins(begin):
     project, page = begin()
     (other := page.context.new_page()).goto(page.url)
@@ -141,6 +148,8 @@ def test_two_tabs_lose_nothing_and_the_later_answer_wins(begin):
     assert saved(project, page) == [REQUEST, FEELING, FEELING]
 
 
+@OFFLINE
+@pytest.mark.causes("401")
 def test_answers_unsent_when_a_link_stops_working_are_sent_with_the_new_link(begin, signed_in, site):
     project, page = begin()
     page.context.set_offline(True)
@@ -155,3 +164,16 @@ def test_answers_unsent_when_a_link_stops_working_are_sent_with_the_new_link(beg
     page.goto(link)
     expect(page.locator("#answered")).to_have_text("2")
     assert saved(project, page) == [FEELING, REQUEST]
+
+
+def test_an_open_page_takes_up_a_new_label_and_guideline_and_keeps_its_keys(begin, manager):
+    project, page = begin()
+    labels = manager.get(f"{project.path}/").json()["labels"]
+    changes = {"labels": [{"name": "質問", "rare": True}, *labels], "guideline": "質問も集めます"}
+    manager.patch(f"{project.path}/", json=changes)
+    page.keyboard.press("1")
+    expect(page.locator("#changed")).to_be_visible()
+    expect(page.locator("#guideline")).to_contain_text("質問も集めます")
+    for key in "g345":
+        page.keyboard.press(key)
+    assert saved(project, page) == [FEELING, BOTH, OTHER, ["質問"]]

@@ -25,9 +25,8 @@ def test_from_the_preview_to_next_months_file(site, manager, signed_in):
 
     press(page, "ダッシュボード")
     press(page, "開始")
-    manager.patch(path, json={"quality_checks": False})
     token = manager.post(f"{path}annotators/", json={"name": "作業者"}).json()["token"]
-    label_until_finished(Client(manager.base + path.rstrip("/"), token), demo_labels().get, want=50)
+    label_until_finished([Client(manager.base + path.rstrip("/"), token)], demo_labels().get, want=50)
     expect(page.locator("#outlook")).to_contain_text("20件中20件にラベル付け済み")
 
     press(page, "モデルを学習する")

@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.posts import BOTH, FEELING, OTHER, REQUEST, demo_file, demo_labels
@@ -80,7 +81,7 @@ def test_from_a_new_project_to_the_export(signed_in, visit):
 
 
 def test_changing_labels_domains_stages_and_the_dictionary(site, manager, signed_in):
-    page, project = signed_in, RemoteProject(manager)
+    page, project = signed_in, RemoteProject(manager, template="paper")
     page.goto(f"{site.url}{project.path}/settings/")
     page.check("[name=labels-1-DELETE]")
     page.get_by_text("ラベルを追加").click()
@@ -102,6 +103,9 @@ def test_changing_labels_domains_stages_and_the_dictionary(site, manager, signed
     )
     press(page, "辞書をアップロード")
     press(page, "変更")
+    page.once("dialog", lambda dialog: dialog.dismiss())
+    press(page, "この段階を削除")
+    page.once("dialog", lambda dialog: dialog.accept())
     press(page, "この段階を削除")
     press(page, "変更")
     page.get_by_label("ブロックの件数").fill("12")
@@ -120,7 +124,7 @@ def test_changing_labels_domains_stages_and_the_dictionary(site, manager, signed
 
 
 def test_ruling_then_adding_a_stage_and_pausing(site, manager, signed_in):
-    page, project = signed_in, RemoteProject(manager, votes=1, block_sizes=[1])
+    page, project = signed_in, RemoteProject(manager, template="paper", votes=1, block_sizes=[1])
     project.post("start")
     label_until_finished([project.annotator("作業者")], lambda text: None)
     page.goto(f"{site.url}{project.path}/")
@@ -175,3 +179,31 @@ def test_the_preview_lets_the_columns_and_the_rules_be_changed(site, manager, si
     page.on("dialog", lambda dialog: dialog.accept())
     press(page, "これらの投稿を削除")
     expect(page.locator("#pool h2")).to_have_text("420件")
+
+
+def test_a_double_click_makes_one_project_and_one_batch_of_links(site, manager, signed_in):
+    page = signed_in
+    press(page, "新しいプロジェクト")
+    page.get_by_label("プロジェクト名").fill("二度押し")
+    page.get_by_role("button", name="作成").dblclick(delay=30)
+    expect(page.locator(".steps")).to_be_visible()
+    [project] = (each for each in manager.get("/projects/").json() if each["name"] == "二度押し")
+    page.goto(f"{site.url}/projects/{project['id']}/crowd/")
+    with page.expect_download():
+        page.get_by_role("button", name="リンクを発行する").dblclick(delay=30)
+    assert len(manager.get(f"/projects/{project['id']}/batches/").json()) == 1
+
+
+@pytest.mark.causes("ERR_FAILED", "status of 500")
+def test_a_live_page_tells_a_failing_server_from_one_that_is_away(site, manager, signed_in):
+    page = signed_in
+    page.goto(f"{site.url}{RemoteProject(manager).path}/")
+    notices = page.locator("#failing:visible, #unreached:visible")
+    for handle, notice in (
+        (lambda route: route.fulfill(status=500), "failing"),
+        (lambda route: route.abort(), "unreached"),
+    ):
+        page.route(page.url, handle)
+        expect(notices).to_have_id(notice)
+    page.unroute(page.url)
+    expect(notices).to_have_count(0)

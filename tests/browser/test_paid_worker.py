@@ -53,7 +53,7 @@ def test_from_the_link_to_the_code_on_a_phone(site, manager, signed_in, visit):
 
 @pytest.mark.parametrize("ending", ["paused", "waiting"])
 def test_a_worker_who_cannot_go_on_gets_a_code(manager, visit, ending):
-    project = RemoteProject(manager, block_sizes=[2], contact="help@example.com")
+    project = RemoteProject(manager, block_sizes=[2], quality_checks=False, contact="help@example.com")
     project.post("start")
     page = visit(project.post("batches", json={"size": 1}).json()["links"][0]["link"])
     press(page, "確認して始める")

@@ -104,6 +104,7 @@ def test_a_workbook_comes_back_whole_with_no_formula(folder):
         "pssa_positive",
         "pssa_labels",
         "pssa_score",
+        "pssa_source",
     ]
     assert [cell.value for cell in first[:5]] == [
         "ベンチを増やしてほしい",
@@ -125,6 +126,8 @@ def test_the_experiments_report_is_one_file(folder, capsys):
         assert all(f'id="experiment-{number}"' in report for number in ("1", "2-1", "2-2", "3-1", "3-2"))
         assert all(text in report for text in ("Adaptive plan", "k-means, k = 5", "<svg"))
         assert not any(text in report for text in ("src=", "href=", "<script", "<b>.jsonl"))
+        assert report.count('class="untested"') == report.count(" / 2</td>")  # Two seeds give no verdict.
+        assert all(text in report for text in ("Filter 3 is filter 2", "as many opinions as other posts"))
         assert ("The blocks really drawn" in report) == (name != "pool.jsonl")
 
 

@@ -63,6 +63,13 @@ def test_every_model_learns_repeats_and_survives_saving(kind, form):
     assert list(loaded.predict([])) == []
 
 
+@pytest.mark.parametrize("kind", sorted(set(Kind) - {Kind.BERT}))
+def test_a_model_that_has_been_used_can_be_sent_to_another_worker(kind):
+    model = train_model(TASK, kind)
+    scores = model.scores(TEXTS).tolist()
+    assert pickle.loads(pickle.dumps(model)).scores(TEXTS).tolist() == scores
+
+
 def test_the_papers_model_decides_as_scikit_learns_default_svc():
     model = train_model(TASK, Kind.PAPER, Form.COST_SENSITIVE)
     vectors, tested = (
@@ -153,6 +160,8 @@ def test_cluster_under_sampling_takes_evenly_from_the_larger_class():
         ([0.4, 0.41, 0.42], "holds"),
         ([0.2, 0.21, 0.22], "reversed"),
         ([0.2, 0.45, 0.33], "unclear"),
+        ([0.9], "untested"),
+        ([0.9, 0.9], "untested"),
         ([], "untested"),
     ],
 )
@@ -163,3 +172,14 @@ def test_a_finding_holds_only_beyond_the_seeds_noise(ratios, verdict):
         for arm, value in (("paper", ratio), ("random", 0.3))
     ]
     assert Results(measurements, {}).findings()[0].verdict == verdict
+
+
+def test_a_finding_does_not_rest_on_a_part_of_its_rows():
+    forms = {"normal": {}, "cost-sensitive": {"f1": 0.9}}
+    measurements = [
+        Measurement(Cell("2-1", arm, "all", form), seed, figures if arm == "paper" else {"f1": 0.1})
+        for seed in range(5)
+        for arm in ("paper", "random")
+        for form, figures in forms.items()
+    ]
+    assert {finding.verdict for finding in Results(measurements, {}).findings()} == {"untested"}

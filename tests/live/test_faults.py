@@ -11,10 +11,12 @@ import pytest
 import requests
 
 from tests.support.posts import FEELING, OTHER, numbered_posts
+from tests.support.screening import builtin_answers
 from tests.support.services import new_database, postgres_server, redis_server, wait_for
 from tests.support.site import RemoteProject, Site
 
 BLOCKS = [40, 40, 40]
+EVALUATION_SIZE = 30
 UNLIMITED = (resource.RLIM_INFINITY, resource.RLIM_INFINITY)
 
 
@@ -31,7 +33,7 @@ class Rig:
         return self.site.spawn("celery", "-A", "annotation_site", "worker", "--pool=solo")
 
     def project(self, posts=200, **settings):
-        settings = {"votes": 2, "block_sizes": BLOCKS, "target_ratio": 1, **settings}
+        settings = {"block_sizes": BLOCKS, **settings}
         return RemoteProject(self.manager, numbered_posts(posts), **settings)
 
     def jobs(self, project, kind):
@@ -65,6 +67,10 @@ def rig(request, tmp_path_factory):
         yield Rig(stack.enter_context(Site(tmp_path_factory.mktemp("faults"), **variables)), *servers)
 
 
+def right_labels(text):
+    return builtin_answers().get(text) or (FEELING if "高い" in text else OTHER)
+
+
 class Crowd:
     """Like the page, each sends an answer until it is acknowledged. They stop at `limit` answers."""
 
@@ -75,10 +81,7 @@ class Crowd:
         items = []
         while not self.over.wait(0.02):
             given = items[:1] if len(self.acknowledged) < self.limit else []
-            answers = [
-                {"item": each["item"], "labels": FEELING if "高い" in each["text"] else OTHER}
-                for each in given
-            ]
+            answers = [{"item": each["item"], "labels": right_labels(each["text"])} for each in given]
             try:
                 reply = requests.Session.request(
                     person, "POST", f"{person.base}/work/", json={"answers": answers, "want": 1}
@@ -87,7 +90,8 @@ class Crowd:
                 continue
             assert reply.status_code in (200, 503, 507), reply.text
             if reply.ok:
-                self.acknowledged += [(name, each["text"].partition("番")[0]) for each in given]
+                posts = [each["text"] for each in given if each["text"] not in builtin_answers()]
+                self.acknowledged += [(name, text.partition("番")[0]) for text in posts]
                 items = reply.json()["items"]
                 if reply.json()["state"] == "finished":
                     return
@@ -113,13 +117,13 @@ def labelling(project):
             crowd.over.set()
     stored = [(row["annotator"], row["id"]) for row in project.export("answers", "?names=1")]
     assert sorted(stored) == sorted(crowd.acknowledged)
-    assert Counter(Counter(post for _, post in stored).values()) == {2: sum(BLOCKS)}
+    assert Counter(Counter(post for _, post in stored).values()) == {2: sum(BLOCKS) + EVALUATION_SIZE}
     assert [block["size"] for block in project.progress()["blocks"]] == BLOCKS
 
 
 def test_the_web_server_is_killed(rig):
     with labelling(rig.project()) as crowd:
-        for answers in (30, 79):  # The second is as a block closes.
+        for answers in (30, 2 * (BLOCKS[0] + EVALUATION_SIZE) - 1):  # The second is as a block closes.
             crowd.limit = 10**6
             wait_for(lambda answers=answers: len(crowd.acknowledged) >= answers, pause=0.002)
             rig.web.kill()
@@ -149,7 +153,7 @@ def test_the_broker_stops_and_comes_back_empty(rig):
             assert not rig.site.health()["broker"]
         else:
             rig.worker.suspend()
-        crowd.reach(80)
+        crowd.reach(2 * (BLOCKS[0] + EVALUATION_SIZE))
         assert rig.jobs(project, "draw") == [("done", 1), ("queued", 0)]
         if rig.redis:
             rig.redis.start()

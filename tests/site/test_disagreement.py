@@ -17,7 +17,7 @@ def disagree(**settings):
 
 
 def test_the_papers_way_asks_again_and_keeps_the_first_answers():
-    project, item, first, second = disagree(recheck=True)
+    project, item, first, second = disagree(recheck=True, quality_checks=False)
     first.answer(item, FEELING, revision=1)
     assert first.work()["items"][0]["again"] is second.work()["items"][0]["again"] is True
     first.answer(item, None, revision=2)
@@ -83,3 +83,24 @@ def test_dawid_skene_gives_each_item_a_confidence_and_can_be_switched_off():
     assert [row["block"] for row in project.get("agreement")] == [None, 1]
     project.change(consensus="majority")
     assert (len(project.get("review")), project.export("labels")[0]["confidence"]) == (21, None)
+
+
+def test_two_different_opinion_labels_are_disputed_and_reach_review():
+    project = ApiProject(template="paper", block_sizes=[1]).start()
+    first, second = project.people(2)
+    first.label_all(FEELING)
+    second.label_all(REQUEST)
+    [row] = project.export("labels")
+    assert (row["rare"], row["disputed"], project.progress()["items"]["disputed"]) == (True, True, 1)
+    assert [each["answers"] for each in project.get("review")] == [[FEELING, REQUEST]]
+    assert [each["disputed"] for each in project.export("doccano")] == [True]
+
+
+def test_a_post_that_got_fewer_answers_than_were_asked_for_says_so():
+    project = ApiProject(template="paper", block_sizes=[1]).start()
+    first, second = project.people(2)
+    first.label_all(FEELING)
+    second.label_all(None)
+    [row] = project.export("labels")
+    assert (row["labels"], row["disputed"], row["votes"], row["counted_answers"]) == (FEELING, True, 2, 1)
+    assert [(each["votes"], each["answers"]) for each in project.get("review")] == [(2, [FEELING])]

@@ -6,10 +6,12 @@ from types import SimpleNamespace
 
 import pytest
 from django.db import OperationalError
+from django.template import Context, Template
 
 from annotation_site.api.calls import CALLS
 from annotation_site.logs import DiscreetFormatter
 from annotation_site.models import Post
+from tests.support import faults
 from tests.support.api import ApiProject
 from tests.support.posts import numbered_posts
 
@@ -51,6 +53,20 @@ def test_an_import_gives_way_before_the_disk_is_full(monkeypatch):
     monkeypatch.setattr("shutil.disk_usage", lambda folder: SimpleNamespace(free=next(free)))
     assert "disk is full" in project.upload(numbered_posts(2500))["error"]
     assert (Post.objects.count(), project.send(numbered_posts(1)).status_code) == (0, 507)
+
+
+@pytest.mark.causes("absent")
+@pytest.mark.parametrize("source", ["{{ absent }}", "{% if absent %}{% endif %}", "{{ present.absent }}"])
+def test_an_undefined_template_variable_is_logged_as_an_error(source):
+    Template(source).render(Context({"present": None}))
+    assert any("absent" in fault for fault in faults.seen)
+
+
+def test_an_error_about_a_file_does_not_start_with_the_fields_name():
+    project = ApiProject()
+    for response in (project.send(b""), project.post("imports")):
+        assert response.status_code == 400
+        assert not response.json()["error"].startswith("file")
 
 
 def test_the_schema_describes_every_call(client):

@@ -3,8 +3,9 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from annotation_site.actions.people import ensure_manager, issue_token
-from annotation_site.models import Project
-from tests.support.api import run_jobs, token_client
+from annotation_site.models import Check, Item, Project
+from tests.support.api import ApiProject, demo_project, run_jobs, token_client
+from tests.support.posts import FEELING, REQUEST, numbered_posts
 
 APP = "annotation_site"
 
@@ -59,3 +60,51 @@ def test_a_project_from_the_first_schema_goes_on():
         2,
         0,
     )
+
+
+def go_back_to_the_release():
+    """Returns the models as they were at migration 0006."""
+    executor = MigrationExecutor(connection)
+    [released] = (key for key in executor.loader.graph.nodes if key[0] == APP and key[1].startswith("0006"))
+    return executor.migrate([released]).apps
+
+
+def upgrade():
+    executor = MigrationExecutor(connection)
+    executor.migrate(executor.loader.graph.leaf_nodes())
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_released_project_keeps_its_labels_figures_and_results():
+    project = demo_project(budget=60)
+    model = project.post("models").json()["id"]
+    run_jobs()
+    project.finished(project.post(f"models/{model}/apply"))
+    project.client.delete(f"{project.path}/models/{model}/")
+    project.upload(numbered_posts(30))
+
+    def contents():
+        return [
+            *map(project.export, ("labels", "answers", "opinions")),
+            project.progress(),
+            project.get("opinions"),
+        ]
+
+    before = contents()
+    go_back_to_the_release().get_model(APP, "Check").objects.filter(kind="practice").update(retired=True)
+    upgrade()
+    assert contents() == before
+    assert set(Check.objects.values_list("kind", "state")) == {("practice", "retired"), ("check", "live")}
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_upgrade_marks_the_disputes_that_the_release_missed():
+    project = ApiProject(template="paper", block_sizes=[3]).start()
+    first, second = project.people(2)
+    first.label_all(FEELING)
+    for labels in (FEELING, REQUEST, None):
+        second.answer(second.take(1)[0], labels)
+    before = project.export("labels")
+    go_back_to_the_release().get_model(APP, "Item").objects.update(disputed=False)
+    upgrade()
+    assert (project.export("labels"), Item.objects.filter(disputed=True).count()) == (before, 2)
