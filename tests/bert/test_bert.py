@@ -28,9 +28,9 @@ def test_a_fine_tuned_encoder_draws_a_block(client):
     report = Job.objects.get(kind="imitate").result
     assert (report["tested_on"], report["trained_on"]) == (80, 320)
     assert report["metrics"]["f1"][0] > 0.9
-    assert ["親切" in item.post.text for item in Item.objects.order_by("stratum")] == [True] * 14 + [
-        False
-    ] * 6
+    assert ["親切" in item.post.text for item in Item.objects.exclude(block=None).order_by("stratum")] == [
+        True
+    ] * 14 + [False] * 6
     client.force_login(project.owner)
     assert "学習に使っていない80件" in client.get(f"/projects/{project.id}/plan/").text
 

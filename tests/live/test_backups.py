@@ -37,7 +37,11 @@ def test_a_running_site_moves_from_sqlite_to_postgresql_and_back(embedded, tmp_p
         during = threads.submit(embedded.run, "backup", str(tmp_path / "during.zip"))
         label_until_finished([person], demo_labels().get, want=1)
     busy = tables(during.result())
-    answered = sum(row["state"] == "answered" for row in busy["tables/annotation_site_assignment.jsonl"])
+    practice = {row["id"] for row in busy["tables/annotation_site_check.jsonl"] if row["kind"] == "practice"}
+    answered = sum(
+        row["state"] == "answered" and row["check_item_id"] not in practice
+        for row in busy["tables/annotation_site_assignment.jsonl"]
+    )
     assert answered == busy["tables/annotation_site_annotator.jsonl"][0]["answer_count"]
 
     job = project.post("models").json()["job"]

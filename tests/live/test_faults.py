@@ -19,6 +19,9 @@ BLOCKS = [40, 40, 40]
 EVALUATION_SIZE = 30
 UNLIMITED = (resource.RLIM_INFINITY, resource.RLIM_INFINITY)
 
+# A process can report a fault after its test has ended, so these are allowed in all of them.
+pytestmark = pytest.mark.causes("Service Unavailable", "Insufficient Storage", "celery.")
+
 
 class Rig:
     """A web server, one worker for every queue, and beat."""
@@ -117,7 +120,9 @@ def labelling(project):
             crowd.over.set()
     stored = [(row["annotator"], row["id"]) for row in project.export("answers", "?names=1")]
     assert sorted(stored) == sorted(crowd.acknowledged)
-    assert Counter(Counter(post for _, post in stored).values()) == {2: sum(BLOCKS) + EVALUATION_SIZE}
+    assert Counter(Counter(post for _, post in stored).values()) == {
+        2: sum(BLOCKS) + project.progress()["sample_size"]
+    }
     assert [block["size"] for block in project.progress()["blocks"]] == BLOCKS
 
 
@@ -133,7 +138,7 @@ def test_the_web_server_is_killed(rig):
 
 
 def test_a_worker_is_killed_in_an_import_a_draw_and_a_training(rig):
-    project = rig.project(posts=30_000)
+    project = rig.project(posts=30_000, evaluation_size=0)  # Every post would be a twin of the sample.
     stored = f"SELECT 1 FROM annotation_site_post WHERE project_id = {project.id} LIMIT 1"
     rig.kill_the_worker_in(project, "import", lambda: rig.site.sql(stored))
     assert len(project.export("posts")) == project.progress()["pool"] == 30_000

@@ -43,10 +43,10 @@ def test_workers_are_restarted_and_end_with_the_server(embedded, ending):
 def test_serve_with_only_a_database_url(tmp_path, postgres):
     with Site(tmp_path, DATABASE_URL=new_database(postgres)) as site:
         site.serve()
-        project = RemoteProject(site.manager(), votes=1, block_sizes=[5, 5], target_ratio=1)
+        project = RemoteProject(site.manager(), votes=1, block_sizes=[5, 5])
         project.post("start")
         label_until_finished([project.annotator("作業者")], demo_labels().get)
-        assert len(project.export("labels")) == 10
+        assert len(project.export("labels")) == 10 + project.progress()["sample_size"]
         assert not list(tmp_path.glob("data/*.sqlite3"))
 
 

@@ -91,7 +91,9 @@ def test_a_released_project_keeps_its_labels_figures_and_results():
         ]
 
     before = contents()
-    go_back_to_the_release().get_model(APP, "Check").objects.filter(kind="practice").update(retired=True)
+    released = go_back_to_the_release()
+    released.get_model(APP, "Check").objects.filter(kind="practice").update(retired=True)
+    released.get_model(APP, "Upload").objects.filter(kept=420).update(sampled=True)
     upgrade()
     assert contents() == before
     assert set(Check.objects.values_list("kind", "state")) == {("practice", "retired"), ("check", "live")}

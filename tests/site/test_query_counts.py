@@ -17,7 +17,8 @@ def count(read):
 
 
 def counts(client, size):
-    project = ApiProject(votes=2, block_sizes=[size]).start(posts=2 * size)
+    """A check item takes a few more, and whose turn it is depends on the annotator."""
+    project = ApiProject(block_sizes=[size], quality_checks=False).start(posts=2 * size)
     people = project.people(size // 10)
     for person, labels in zip(people, [OTHER, FEELING] * size, strict=False):
         person.work(*({"item": item, "labels": labels, "flag": "unsure"} for item in person.take(2)), want=0)
