@@ -17,6 +17,10 @@ class Estimate(NamedTuple):
     low: float  # of the 95% interval
     high: float
 
+    def within(self, least: float, most: float) -> "Estimate":
+        """For a value that is known for certain to lie between these."""
+        return Estimate(*(min(max(least, each), most) for each in self))
+
 
 @dataclass(frozen=True)
 class Share:

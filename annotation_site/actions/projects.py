@@ -8,7 +8,8 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
-from django.db.models import OuterRef, Subquery
+from django.db.models import Count, IntegerField, OuterRef, Q, Subquery
+from django.db.models.functions import Coalesce, Greatest, Least
 from django.utils.translation import gettext as _
 
 from annotation_site.actions import audit, checks, jobs
@@ -20,7 +21,7 @@ from annotation_site.actions.reestimating import reestimate
 from annotation_site.actions.refusals import as_refusal
 from annotation_site.actions.settling import settle
 from annotation_site.actions.stages import add_stage
-from annotation_site.models import Check, Item, Job, Post, Project, Stage
+from annotation_site.models import Assignment, Check, Item, Job, Post, Project, Stage
 from annotation_site.models.project import MAX_BLOCK_SIZE
 from annotation_site.queries.plan import sample_is_fixed
 from annotation_site.queries.queue import open_items
@@ -118,9 +119,18 @@ def _follow_changes(before: Project, project: Project, changed: set[str]) -> Non
         settle(project, project.items.filter(state=Item.State.SETTLED).values_list("id", flat=True))
         reestimate(project)
     if "votes" in changed:
-        open_items(project).update(votes=project.votes)
-        settle(project, open_items(project).values_list("id", flat=True))
-        advance(project)
+        _renew_votes(project)
+
+
+def _renew_votes(project: Project) -> None:
+    """Answers that count go on counting, so that a lower number cannot hide a disagreement."""
+    is_given = Q(state=Assignment.State.ANSWERED) | Q(first_labels__isnull=False)
+    answers = Assignment.objects.filter(is_given, item=OuterRef("pk"), void=False)
+    given = Subquery(answers.values("item").annotate(number=Count("id")).values("number"))
+    fewest = Least("votes", Coalesce(given, 0), output_field=IntegerField())
+    open_items(project).update(votes=Greatest(project.votes, fewest))
+    settle(project, open_items(project).values_list("id", flat=True))
+    advance(project)
 
 
 def _renew_domains(project: Project) -> None:

@@ -1,6 +1,7 @@
 """What the labels say about the whole pool, and about reaching the target. A figure is None until it can."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -10,9 +11,10 @@ from annotation_site.queries.progress import Progress
 from annotation_site.queries.queue import open_items
 from annotation_site.queries.sample import FEWEST_TO_MEASURE, Part, parts_of_the_pool
 from pssa_core.estimation import Estimate, Share, labels_saved, stratified_share
-from pssa_core.forecast import Forecast, Standing, forecast
+from pssa_core.forecast import FEWEST_LABELS, Forecast, Standing, forecast
 
 FEWEST_POSITIVES_FOR_A_GAIN = 5  # in the sample. With fewer, the gain could be almost anything.
+LARGE_UPLOAD = 0.1  # of the pool. Earlier labels say too little about the blocks that follow one.
 
 
 @dataclass(frozen=True)
@@ -42,17 +44,38 @@ def outlook(project: Project, progress: Progress) -> Outlook:
         saved = labels_saved(found, at_random, measured_posts)
     sample_size = sum(part.drawn for part in parts)
     prevalence_range = _range_of_all(prevalence, measured_posts / max(1, pool), progress.total)
+    waits = sum(part.posts for part in parts if _is_unfamiliar(part, progress)) > LARGE_UPLOAD * pool
     return Outlook(
         sample_size=sample_size,
         sample_labelled=sum(part.sample.labelled for part in parts),
         measured=measured_posts,
         unmeasured=pool - measured_posts,
         unsampled=sum(part.posts for part in parts if part.first_block is None),
-        prevalence=prevalence,
+        prevalence=prevalence and prevalence.within(*_bounds(_known(measured), measured_posts)),
         gain=gain,
         labels_saved=saved,
-        forecast=_forecast(project, progress, pool - sample_size, prevalence_range),
+        forecast=None if waits else _forecast(project, progress, pool - sample_size, prevalence_range),
     )
+
+
+def _known(parts: list[Part]) -> Share:
+    return Share.total(part.sample + part.blocks for part in parts)
+
+
+def _bounds(known: Share, posts: int) -> tuple[float, float]:
+    """The least and the most that the rare share of these posts can be, given the labels of some."""
+    if not posts:
+        return 0, 1
+    return known.positives / posts, (known.positives + posts - known.labelled) / posts
+
+
+def _is_unfamiliar(part: Part, progress: Progress) -> bool:
+    """Whether it came after the start, will be drawn from, and has told too little of itself."""
+    if part.first_block is None:
+        return bool(progress.sizes_to_come)
+    since = Share.total(row.own for row in progress.blocks if row.block.number >= part.first_block)
+    is_being_measured = part.to_go > 0 and not part.is_measured
+    return part.first_block > 1 and (since.labelled < FEWEST_LABELS or is_being_measured)
 
 
 def _against_random(progress: Progress, parts: list[Part]) -> tuple[Share, Estimate] | None:
@@ -67,10 +90,14 @@ def _against_random(progress: Progress, parts: list[Part]) -> tuple[Share, Estim
         if sizes.any() and not (present & [part.to_go > 0 and not part.is_measured for part in parts]).any():
             found += row.own
             labels_of_part += row.own.labelled * sizes / sizes.sum()
-    samples = [part.sample for part, labels in zip(parts, labels_of_part, strict=True) if labels]
+    used, weights = list(compress(parts, labels_of_part)), labels_of_part[labels_of_part > 0].tolist()
+    samples = [part.sample for part in used]
     if found.labelled < FEWEST_TO_MEASURE or Share.total(samples).positives < FEWEST_POSITIVES_FOR_A_GAIN:
         return None
-    return found, stratified_share(samples, labels_of_part[labels_of_part > 0].tolist())
+    # Blocks that take all that the sample left are no better and no worse than random ones.
+    bounds = [_bounds(part.blocks, part.posts - part.drawn) for part in used]
+    least, most = np.average(bounds, axis=0, weights=weights).tolist()
+    return (found, stratified_share(samples, weights).within(least, most)) if most else None
 
 
 def _range_of_all(prevalence: Estimate | None, measured_share: float, blocks: Share) -> tuple[float, float]:

@@ -113,9 +113,13 @@ def obstacle_to_running(project: Project) -> str | None:
     if open_block(project):
         return None
     if not posts_left(project) and not pending_imports(project).exists():
+        if project.blocks.exists():
+            return _("Every post has been drawn. To label more, upload more posts.")
         return _("There are no posts to draw from. Upload posts first.")
     if sizes_to_come(project):
         return None
+    if project.budget is None and not project.stages.exists():
+        return _("The plan has no stage. Add one to go on.")
     if project.budget is None:
         return _("Every stage has been drawn. Add a stage to go on.")
     return _("All the posts that you wanted are labelled. Raise that number to go on.")

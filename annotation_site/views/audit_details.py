@@ -16,6 +16,7 @@ _NAMES = {
     **dict.fromkeys(["codes", "entries", "ids", "links", "pilot", "size"], _("Number")),
     **dict.fromkeys(["file", "upload"], _("File")),
     "annotator": _("Annotator"),
+    "domain_keywords": _("Domains"),
     "example": _("Added to the examples"),
     "into": _("Merged into"),
     "kept": _("Kept"),

@@ -1,6 +1,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from annotation_site.models import Job, Project
 from annotation_site.queries import progress as figures
@@ -17,6 +18,9 @@ from annotation_site.queries.quality import people
 from annotation_site.queries.review import items_to_review
 from annotation_site.queries.shortfalls import shortfalls
 from annotation_site.views.chart import ratio_chart
+from pssa_core.estimation import Share
+
+MOST_DOMAINS = 20  # The smaller ones share a row.
 
 
 def dashboard(request: HttpRequest, project_id: int) -> HttpResponse:
@@ -43,7 +47,7 @@ def dashboard(request: HttpRequest, project_id: int) -> HttpResponse:
         "outlook": outlook(project, progress),
         "chart": ratio_chart(progress.blocks, len(progress.sizes_to_come), project.target_ratio),
         # Pairs, because in a template a label or domain named "items" would hide dict.items.
-        "domain_shares": list(progress.domains.items()),
+        "domain_shares": _largest(progress.domains),
         "label_shares": list(progress.labels.items()),
         "rare_labels": project.label_set.rare,
         "shortfalls": [
@@ -57,3 +61,12 @@ def dashboard(request: HttpRequest, project_id: int) -> HttpResponse:
         "working": queue.working(project, now),
     }
     return render(request, "projects/dashboard.html", context)
+
+
+def _largest(domains: dict[str, Share]) -> list[tuple[str, Share]]:
+    rows = list(domains.items())
+    if len(rows) <= MOST_DOMAINS + 1:
+        return rows
+    rest = [share for _name, share in rows[MOST_DOMAINS:]]
+    name = _("%(count)s other domains") % {"count": len(rest)}
+    return [*rows[:MOST_DOMAINS], (name, Share.total(rest))]

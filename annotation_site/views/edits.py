@@ -46,7 +46,7 @@ class Edit:
             raise ValidationError(
                 _(
                     "Nothing was saved, because the same thing was changed elsewhere after you opened this "
-                    "page. Compare the two below. Save again to replace it with yours, or reload to keep it."
+                    "page. Compare the two below. Save again to replace it with yours."
                 )
             )
         return changes

@@ -45,9 +45,8 @@ def resting(request: HttpRequest, project_id: int) -> HttpResponse:
     if request.method == "POST":
         with refusal_as_message(request):
             checks.keep(project, kept, request.POST.get("guideline_version"))
-            messages.success(
-                request, _("The items that you kept are in use again, and the others are withdrawn.")
-            )
+            restored = _("The items that you kept are in use again, and the others are withdrawn.")
+            messages.success(request, restored if kept else _("The items are withdrawn."))
             return redirect("dashboard", project.pk)
     rows = [
         (check, project.label_set.allows(check.labels), check.pk in kept or not request.POST)

@@ -11,7 +11,7 @@ from pssa_core.experiments.bench import Bench
 from pssa_core.experiments.results import Measurement, Results
 from pssa_core.experiments.trial import Trial
 from pssa_core.learning.examples import Example, document_numbers, having, unlike, weights_of
-from pssa_core.learning.training import FEWEST_OF_A_CLASS, Task
+from pssa_core.learning.training import Task
 from pssa_core.morphology import Analyzer
 from pssa_core.plan import OPINION_CUES, PAPER_BUDGET
 from pssa_core.pool import Pool
@@ -40,7 +40,7 @@ class Study:
     def run(self, report: Callable[[float], None] = lambda progress: None) -> Results:
         rare, weights = Task(self.examples, self.rare_labels).classes(), weights_of(self.examples)
         enriched = not np.allclose(weights, weights[0])
-        on_sample = having(self.sample, self.rare_labels).sum() >= FEWEST_OF_A_CLASS
+        on_sample = Task(self.sample, self.rare_labels).can_be_learned()  # It has enough of both classes.
         measurements, names = [], document_numbers(self.examples)
         for done, seed in enumerate(range(self.first_seed, self.first_seed + self.seeds)):
             generator = np.random.default_rng(seed)
@@ -55,7 +55,15 @@ class Study:
             rest = np.flatnonzero(elsewhere & unlike(self.examples, unseen))
             drawn = [self.examples[at] for at in rest.tolist()]
             Task(drawn, self.rare_labels).classes()
-            kept = rest[_like_the_pool(rare[rest], weights[rest], generator)] if enriched else rest
+            test_weights = 1 / np.array([each.probability for each in test]) if on_sample else weights[tested]
+            # A random sample measures the pool far better than the blocks' few random picks do.
+            marks, stand_for = (
+                (having(test, self.rare_labels), test_weights) if on_sample else (rare[rest], weights[rest])
+            )
+            prevalence = float(np.average(marks, weights=stand_for))
+            kept = (
+                rest[_like_the_pool(rare[rest], weights[rest], prevalence, generator)] if enriched else rest
+            )
             posts = [self.examples[at] for at in kept]
             pool = Pool.of([post.text for post in posts], [self.domains[at] for at in kept], self.analyzer)
             budget = self.budget or max(1, min(PAPER_BUDGET, round(_BUDGET_SHARE * len(pool))))
@@ -71,7 +79,6 @@ class Study:
                 cues=self.cues,
                 encoder=self.encoder,
             )
-            test_weights = 1 / np.array([each.probability for each in test]) if on_sample else weights[tested]
             bench = Bench(
                 Task([], self.rare_labels, seed, pool, unseen, self.analyzer, encoder=self.encoder),
                 test,
@@ -99,11 +106,10 @@ class Study:
 
 
 def _like_the_pool(
-    rare: NDArray[np.bool_], weights: NDArray[np.float64], generator: np.random.Generator
+    rare: NDArray[np.bool_], weights: NDArray[np.float64], prevalence: float, generator: np.random.Generator
 ) -> NDArray[np.intp]:
     """The most posts that have the pool's share of the rare class. Those that stand for more stay first."""
     order = np.argsort(generator.exponential(size=len(rare)) / weights)
-    prevalence = np.average(rare, weights=weights)
     size = min(rare.sum() / prevalence, (~rare).sum() / (1 - prevalence))
     sides = [
         order[rare[order]][: round(size * prevalence)],

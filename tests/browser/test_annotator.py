@@ -177,3 +177,19 @@ def test_an_open_page_takes_up_a_new_label_and_guideline_and_keeps_its_keys(begi
     for key in "g345":
         page.keyboard.press(key)
     assert saved(project, page) == [FEELING, BOTH, OTHER, ["質問"]]
+
+
+def test_somebody_who_comes_back_is_shown_a_changed_guideline_once(begin, manager):
+    project, page = begin()
+    link = page.url
+    page.goto("about:blank")
+    manager.patch(f"{project.path}/", json={"guideline": "質問も集めます"})
+    page.goto(link)
+    expect(page.locator("#changed")).to_be_visible()
+    expect(page.locator("#post")).to_be_visible()
+    for key in "g1":
+        page.keyboard.press(key)
+    assert saved(project, page) == [FEELING]
+    page.reload()
+    expect(page.locator("#post")).to_be_visible()
+    expect(page.locator("#guideline")).to_be_hidden()

@@ -109,7 +109,7 @@ def test_a_default_project_runs_to_its_results(template, site, manager, signed_i
     page.get_by_role("button", name="全投稿から意見を探す").click(timeout=MOST_SECONDS * 1000)
     expect(page.locator("#total")).to_be_visible()
     opinions = export("opinions")
-    expect(page.locator("#total")).to_have_text(f"{len(domains):,}件中{len(opinions):,}件が意見")
+    expect(page.locator("#total")).to_have_text(f"{len(domains):,}件中{len(opinions):,}件を意見として抽出")
     decided = {post.id for post in posts if post.lead}
     assert {row["id"]: (set(row["labels"]), row["source"]) for row in opinions if row["id"] in decided} == {
         post.id: (post.labels, "person") for post in posts if post.lead > 0

@@ -135,6 +135,7 @@ def test_ruling_then_adding_a_stage_and_pausing(site, manager, signed_in):
     for key in "e2":
         page.keyboard.press(key)
     expect(page.locator("[aria-pressed=true]")).to_have_text("2要望")
+    expect(page.locator("#waiting")).to_have_text("0")
     page.keyboard.press("n")
     expect(page.get_by_text("判定待ちの投稿はありません")).to_be_visible()
     assert project.export("labels")[0]["labels"] == REQUEST

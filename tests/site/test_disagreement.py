@@ -104,3 +104,15 @@ def test_a_post_that_got_fewer_answers_than_were_asked_for_says_so():
     [row] = project.export("labels")
     assert (row["labels"], row["disputed"], row["votes"], row["counted_answers"]) == (FEELING, True, 2, 1)
     assert [(each["votes"], each["answers"]) for each in project.get("review")] == [(2, [FEELING])]
+
+
+@pytest.mark.parametrize("votes", [2, 3])
+def test_lowering_the_people_per_post_hides_no_disagreement(votes):
+    project = ApiProject(template="paper", block_sizes=[2], votes=votes, quality_checks=False).start()
+    first, second, third = project.people(3)
+    first.label_all(FEELING)
+    second.answer(second.take(1)[0], OTHER)
+    project.change(votes=1)
+    assert [(row["labels"], row["votes"]) for row in project.export("labels")] == [(FEELING, 1)]
+    third.label_all(OTHER)
+    assert [row["answers"] for row in project.get("review")] == [[FEELING, OTHER, OTHER]]

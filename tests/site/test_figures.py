@@ -59,19 +59,20 @@ def test_a_later_upload_is_not_measured_at_first_and_then_counts_by_its_size(cli
 def test_the_gain_waits_for_five_positives_and_never_saves_more_than_the_pool(
     client, positives, is_too_early
 ):
-    project = ApiProject(budget=400, block_sizes=[60]).start(posts=300)
+    project = ApiProject(budget=400, block_sizes=[60]).start(posts=3000)
     sample = list(Item.objects.filter(block=None))
     for item in Item.objects.all():
         labels = OTHER if item in sample[positives:] else FEELING
         project.post(f"review/{item.pk}", labels=labels)
     progress = project.progress()
-    assert progress["prevalence"]["value"] == pytest.approx(positives / 100)
+    assert progress["prevalence"]["value"] == pytest.approx(max(positives / 100, (60 + positives) / 3000))
     assert ("Too early" in dashboard(client, project).partition('id="gain"')[2][:150]) == is_too_early
     if is_too_early:
         assert progress["gain"] is progress["labels_saved"] is None
     else:
         assert progress["gain_interval"]["low"] < progress["gain"] == pytest.approx(20)
-        assert progress["labels_saved"] == progress["labels_saved_interval"]["high"] == 300 - 60
+        assert progress["labels_saved"] == 60 * 20 - 60
+        assert progress["labels_saved_interval"]["high"] == 3000 - len(sample) - 60
 
 
 def test_the_list_of_models_gives_an_interval_or_says_too_early(client):
@@ -148,3 +149,39 @@ def test_the_data_card_counts_the_posts_for_each_number_of_answers():
     release = archive(project, "release.zip")
     [card] = (name for name in release.namelist() if name.endswith("README.md"))
     assert "2 each for 4 posts; 3 each for 6 posts" in release.read(card).decode()
+
+
+def test_a_pool_that_is_labelled_whole_needs_no_estimate():
+    content, truth = invented(160, 0.4)
+    project = ApiProject(template="paper")
+    project.upload(content)
+    progress = project.start(posts=0).label_truly(truth).progress()
+    counted = sum(labels != OTHER for labels in truth.values()) / 160
+    assert list(progress["prevalence"].values()) == [counted] * 3
+    assert (progress["gain"], progress["labels_saved"]) == (pytest.approx(1), 0)
+
+
+def test_the_forecast_starts_anew_after_a_large_upload():
+    (first, poor), (second, rich) = invented(400, 0.05), invented(1400, 0.85, seed=1)
+    project = ApiProject(budget=400, votes=1)
+    project.upload(first)
+    [person] = project.start(posts=0).people(1)
+    while project.progress()["labelled"] < 60:
+        person.label_what_is_open(poor)
+    assert project.progress()["reachable"] == "unlikely"
+    project.upload(second)
+    verdicts = []
+    while (progress := project.progress())["state"] == "running":
+        verdicts.append(progress["reachable"])
+        person.label_what_is_open(poor | rich)
+    assert (verdicts[0], verdicts[-1], progress["reason"]) == (None, "likely", "target_reached")
+    assert "unlikely" not in verdicts
+
+
+def test_the_smallest_of_many_domains_share_a_row(client):
+    texts, _ = invented_posts(60, {})
+    project = ApiProject(template="paper", block_sizes=[30])
+    project.upload(jsonl({"text": text, "domain": str(number)} for number, text in enumerate(texts)))
+    project.start(posts=0).label_truly(dict.fromkeys(texts, FEELING))
+    table = dashboard(client, project).partition('id="domains"')[2].partition("</table>")[0]
+    assert (table.count("1 / 1<"), "10 other domains" in table, "10 / 10" in table) == (20, True, True)

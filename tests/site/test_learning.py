@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 
 import pytest
 from django.conf import settings
@@ -81,4 +82,6 @@ def test_deleting_a_model_removes_its_file_and_its_labelled_files(
 def test_a_manager_runs_the_experiments(project):
     report = download(project, project.finished(project.post("experiments"))["id"]).decode()
     assert "The blocks really drawn" in report
+    resampled = float(re.search(r"([\d.]+)%", report.partition("<ul")[2])[1]) / 100
+    assert resampled == pytest.approx(project.progress()["prevalence"]["value"], abs=0.02)
     assert "random evaluation sample: 60 posts" in report

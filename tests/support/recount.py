@@ -76,8 +76,7 @@ def interval(low, high, style):
 
 def recount(posts, pool, label_names):
     """The rows of each of the dashboard's tables, by the id of its element."""
-    decided = [post for post in posts if post.lead]
-    labelled = [post for post in decided if post.block]
+    labelled = [post for post in posts if post.lead and post.block]
     standings = Counter(post.standing for post in posts)
     return {
         "counts": {name: [f"{standings[name]:,}"] for name in ("確定", "判断割れ", "保留", "残り")},
@@ -86,16 +85,24 @@ def recount(posts, pool, label_names):
         "label-shares": {
             name: share(sum(name in post.labels for post in labelled), len(labelled)) for name in label_names
         },
-        "outlook": outlook([post for post in decided if not post.block], labelled, pool),
+        "outlook": outlook([post for post in posts if not post.block], labelled, pool),
     }
 
 
-def outlook(sample, labelled, pool):
-    prevalence = positives(sample) / len(sample)
-    low, high = binomtest(positives(sample), len(sample)).proportion_ci()
+def possible(shares, known, posts):
+    """The shares, moved to what the labels of the `known` posts allow."""
+    least, most = positives(known) / posts, (positives(known) + posts - len(known)) / posts
+    return [min(max(share, least), most) for share in shares]
+
+
+def outlook(whole_sample, labelled, pool):
+    sample, sample_size = [post for post in whole_sample if post.lead], len(whole_sample)
+    estimates = [positives(sample) / len(sample), *binomtest(positives(sample), len(sample)).proportion_ci()]
+    prevalence, low, high = possible(estimates, sample + labelled, pool)
+    at_random, at_worst, at_best = possible(estimates, labelled, pool - sample_size)
     found = positives(labelled)
-    gains = [found / len(labelled) / rate for rate in (prevalence, high, low)]
-    saved = [round(min(pool, found / rate)) - len(labelled) for rate in (prevalence, high, low)]
+    gains = [found / len(labelled) / rate for rate in (at_random, at_best, at_worst)]
+    saved = [round(min(pool, found / rate)) - len(labelled) for rate in (at_random, at_best, at_worst)]
     return {
         "投稿全体の意見率": [f"{prevalence:.1%}", interval(low, high, ".1%")],
         "無作為抽出との比": [f"× {gains[0]:.1f}", interval(*gains[1:], ".1f")],

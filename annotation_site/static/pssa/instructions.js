@@ -1,4 +1,6 @@
 // Takes up the guideline and the labels when the manager has changed them.
+import { withStorage } from "./outbox.js";
+
 const work = document.getElementById("work");
 let busy = false;
 
@@ -22,4 +24,16 @@ export async function renewInstructions(version) {
   } finally {
     busy = false;
   }
+}
+
+const readKey = `pssa-guideline:${work.dataset.annotator}`;
+
+// True if this device last showed the annotator other instructions.
+export function changedSinceRead() {
+  const read = withStorage((storage) => storage.getItem(readKey));
+  return Boolean(read) && read !== work.dataset.guidelineVersion;
+}
+
+export function markAsRead() {
+  withStorage((storage) => storage.setItem(readKey, work.dataset.guidelineVersion));
 }

@@ -29,6 +29,7 @@ async function rule(event) {
     alert.textContent = (await response?.json().catch(() => null))?.error ?? alert.dataset.failed;
     return mark(card);
   }
+  if (!card.matches(".ruled")) document.getElementById("waiting").textContent -= 1;
   card.classList.add("ruled");
   for (const button of card.querySelectorAll("button")) button.setAttribute("aria-pressed", button === event.submitter);
   document.getElementById("more").hidden = !cards.every((each) => each.matches(".ruled"));

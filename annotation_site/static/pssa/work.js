@@ -1,5 +1,5 @@
 // The labelling screen: shows the queue, and turns keys and taps into answers.
-import { renewInstructions } from "./instructions.js";
+import { changedSinceRead, markAsRead, renewInstructions } from "./instructions.js";
 import { pressByKey } from "./keys.js";
 import { WorkQueue } from "./work-queue.js";
 
@@ -20,7 +20,11 @@ async function update() {
   if (!(await renewInstructions(queue.guidelineVersion))) return;
   picked = null;
   render();
-  // Buttons may have moved, so the dialog also takes a tap that was meant for an old one.
+  showChanges();
+}
+
+// Buttons may have moved, so the dialog also takes a tap that was meant for an old one.
+function showChanges() {
   byId("changed").hidden = false;
   guideline.showModal();
   guideline.scrollTop = 0;
@@ -136,7 +140,12 @@ byId("copy")?.addEventListener("click", ({ target }) => {
   if (document.execCommand("copy")) target.textContent = target.dataset.copied;
 });
 byId("guide").onclick = () => guideline.showModal();
-guideline.onclose = () => (byId("changed").hidden = true);
+guideline.onclose = () => {
+  byId("changed").hidden = true;
+  markAsRead();
+};
+if (changedSinceRead() && !byId("introduction")) showChanges();
+else markAsRead();
 
 // A clicked button must not keep the focus, or Space and Enter would label the next post unseen.
 byId("work").addEventListener("mousedown", (event) => event.target.closest("button") && event.preventDefault());
