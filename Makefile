@@ -6,8 +6,10 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 run: .venv/installed
 	$(BIN)/pssa serve --demo --open $(ARGS)
 
+# The processes share the cores already, and spare threads would only spin.
+test: export OMP_NUM_THREADS = 1
 test: .venv/installed-dev
-	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/pytest -n 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

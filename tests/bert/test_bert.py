@@ -88,5 +88,18 @@ def test_a_missing_encoder_gets_a_plain_message(settings, tmp_path):
     assert "could not be loaded" in project.progress()["problems"][0]["message"]
 
 
-def test_every_page_opens_in_every_state(client):
+@pytest.fixture
+def tiny_encoder(tmp_path):
+    """It knows nothing, and is fine-tuned in a moment."""
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted(set(demo_file().decode()))]
+    BertTokenizer(vocab={word: number for number, word in enumerate(words)}).save_pretrained(tmp_path)
+    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1, "num_attention_heads": 1}
+    BertModel(BertConfig(vocab_size=len(words), **sizes)).save_pretrained(tmp_path)
+    return str(tmp_path)
+
+
+def test_every_page_opens_in_every_state(client, settings, tiny_encoder):
+    settings.ENCODER = tiny_encoder
     open_every_page_in_every_state(client, "bert")

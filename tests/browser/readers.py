@@ -25,6 +25,8 @@ class Reader:
 
     def step(self):
         """Answers the post on the screen if there has been time to read it."""
+        if self._text and time.monotonic() - self._seen_at < READING_SECONDS:
+            return
         seen = self.page.evaluate(_LOOK)
         assert seen["screen"] not in ("suspended", "revoked", "offline")
         self.is_done = seen["screen"] == "finished"
@@ -34,7 +36,7 @@ class Reader:
             self._text = None
         elif seen["text"] != self._text:
             self._text, self._seen_at = seen["text"], time.monotonic()
-        elif time.monotonic() - self._seen_at > READING_SECONDS:
+        else:
             self.page.keyboard.press(seen["keys"][self._choice(seen["text"], list(seen["keys"]))])
             self._text = None
 

@@ -54,11 +54,12 @@ def label_to_the_end(dashboard, readers):
     ratios, deadline = set(), time.monotonic() + MOST_SECONDS
     while not all(reader.is_done for reader in readers):
         assert time.monotonic() < deadline
-        for reader in readers:
-            reader.step()
+        for _ in range(10):
+            for reader in readers:
+                reader.step()
+            time.sleep(0.1)
         assert dashboard.locator("#unreached:visible, #failing:visible").count() == 0
         ratios.add(dashboard.inner_text("#ratio"))
-        dashboard.wait_for_timeout(50)
     return ratios
 
 
