@@ -25,7 +25,9 @@ def test_a_fine_tuned_encoder_draws_a_block(client):
     assert (project.progress()["blocks"], project.problems()[0]) == ([], "draw_failed")
     project.post("retry")
     run_jobs()
-    report = Job.objects.get(kind="imitate").result
+    job = Job.objects.get(kind="imitate")
+    assert job.state == "done", job.error
+    report = job.result
     assert (report["tested_on"], report["trained_on"]) == (80, 320)
     assert report["metrics"]["f1"][0] > 0.9
     assert ["親切" in item.post.text for item in Item.objects.exclude(block=None).order_by("stratum")] == [

@@ -172,12 +172,16 @@ def test_every_task_is_delivered_twice(rig):
     second = rig.start_worker()
     repeat = """
 import time
+from collections import Counter
 from annotation_site.actions import jobs
 from annotation_site.models import Job
 print("repeating", flush=True)
+repeats = Counter()
 while not time.sleep(0.05):
     for job in Job.objects.order_by("-id")[:1]:
-        jobs.send(job)
+        repeats[job.pk] += 1
+        if repeats[job.pk] <= 20:  # An endless flood would keep the next tests' jobs waiting.
+            jobs.send(job)
 """
     repeater = rig.site.spawn("pssa", "shell", "-c", repeat)
     wait_for(lambda: "repeating" in rig.site.log)
