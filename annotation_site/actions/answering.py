@@ -10,6 +10,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
+from django.db.models import Q
+
 from annotation_site.actions.settling import settle
 from annotation_site.models import Annotator, Assignment, Check, Project, sql
 from pssa_core.labels import LabelSet
@@ -30,6 +32,14 @@ class Rejection(NamedTuple):
     reason: str
 
 
+class Recalled(NamedTuple):
+    """The answer that is stored for an item."""
+
+    item: int
+    labels: list[str] | None  # None for a skip
+    revision: int | None
+
+
 class Feedback(NamedTuple):
     item: int
     right: bool
@@ -40,7 +50,8 @@ class Feedback(NamedTuple):
 @dataclass
 class Saved:
     gained: int = 0  # the change in the annotator's number of answers
-    seconds: list[float] = field(default_factory=list)  # of the first answers and skips
+    seconds: list[float] = field(default_factory=list)  # of the first answers
+    skips: list[bool] = field(default_factory=list)  # for each item handled for the first time
     changed: set[int] = field(default_factory=set)
     has_checks: bool = False
     rejections: list[Rejection] = field(default_factory=list)
@@ -65,13 +76,29 @@ def save_answers(
     """Also whether an item that they answered is no longer open, so that its block may be complete."""
     assignments, label_set = _assignments(given), project.label_set
     saved = {
-        person: _save(answers, assignments[person.pk], label_set, now) for person, answers in given.items()
+        person: _save(answers, assignments[person.pk], label_set, person.link_id, now)
+        for person, answers in given.items()
     }
     return saved, settle(project, {item for each in saved.values() for item in each.changed if item > 0})
 
 
+def recall(annotator: Annotator, references: Sequence[int]) -> list[Recalled]:
+    """Return what is stored for those of these items that the annotator has answered or skipped."""
+    asked = Q(item__in=[each for each in references if each > 0])
+    asked |= Q(check_item__in=[-each for each in references if each < 0])
+    rows = annotator.assignments.filter(asked, state__in=Assignment.HANDLED)
+    return [
+        Recalled(item or -check, labels or None, revision)
+        for item, check, labels, revision in rows.values_list("item", "check_item", "labels", "revision")
+    ]
+
+
 def _save(
-    answers: Sequence[Answer], assignments: dict[int, _Stored], label_set: LabelSet, now: datetime
+    answers: Sequence[Answer],
+    assignments: dict[int, _Stored],
+    label_set: LabelSet,
+    link_id: int | None,
+    now: datetime,
 ) -> Saved:
     saved = Saved()
     for answer in answers:
@@ -86,13 +113,15 @@ def _save(
         is_newer = answer.revision is None or stored.revision is None or answer.revision > stored.revision
         if stored.kind == Check.Kind.PRACTICE:
             if is_newer and not stored.handled:  # The explanation gives the answer away, so the first stands.
-                _write(stored, answer, labels, now)
+                _write(stored, answer, labels, link_id, now)
             expected = json.loads(stored.expected)
             saved.feedback.append(Feedback(answer.item, bool(stored.right), expected, stored.explanation))
         elif is_newer:
-            if answer.seconds is not None and not stored.handled and not stored.answered:
-                saved.seconds.append(answer.seconds)
-            saved.gained += _write(stored, answer, labels, now)
+            if not stored.handled and not stored.answered:
+                saved.skips.append(not labels)
+                if answer.seconds is not None and labels:
+                    saved.seconds.append(answer.seconds)
+            saved.gained += _write(stored, answer, labels, link_id, now)
             saved.has_checks |= stored.kind == Check.Kind.CHECK
             saved.changed.add(answer.item)
     return saved
@@ -123,7 +152,7 @@ def _assignments(given: Mapping[Annotator, Sequence[Answer]]) -> dict[int, dict[
     return found
 
 
-def _write(stored: _Stored, answer: Answer, labels: list[str], now: datetime) -> int:
+def _write(stored: _Stored, answer: Answer, labels: list[str], link_id: int | None, now: datetime) -> int:
     changes: dict[str, object] = {"flag": answer.flag, "comment": answer.comment}
     if answer.revision is not None:
         changes["revision"] = stored.revision = answer.revision
@@ -131,10 +160,12 @@ def _write(stored: _Stored, answer: Answer, labels: list[str], now: datetime) ->
     if labels or was_handled or not was_answered:  # To skip a second asking is to stand by the first answer.
         changes["labels"], stored.answered = labels, bool(labels)
     if not was_answered:
-        changes["answered_at"] = now
+        changes |= {"answered_at": now, "link_id": link_id}
     if not was_answered and not was_handled:
         changes["seconds"] = answer.seconds
-    if stored.kind in (Check.Kind.CHECK, Check.Kind.PRACTICE):
+    if stored.kind == Check.Kind.CHECK and not labels:
+        changes["correct"] = None  # Any post may be skipped.
+    elif stored.kind in (Check.Kind.CHECK, Check.Kind.PRACTICE):
         changes["correct"] = stored.right = set(labels) == set(json.loads(stored.expected))
     elif stored.kind is None:
         changes["counted"] = stored.answered  # Nearly always so, which saves settling a statement.

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotation_site.actions import audit
@@ -44,6 +45,15 @@ def retire(project: Project, check_ids: Sequence[int]) -> None:
     with locked(project.pk) as project:
         if retired := _withdraw(project, kept_checks(project).filter(pk__in=check_ids), Check.State.RETIRED):
             audit.record(project.pk, audit.Action.CHECKS, retired=retired)
+
+
+def rule(check: Check, *, keep: bool) -> None:
+    """Decide on an item that was flagged, or that most people fail."""
+    if not keep:
+        retire(check.project, [check.pk])
+        return
+    Check.objects.filter(pk=check.pk).update(reviewed_at=timezone.now())
+    audit.record(check.project_id, audit.Action.CHECKS, kept=1)
 
 
 def rest_doubtful(project: Project) -> None:

@@ -1,6 +1,5 @@
 """Issue and revoke the links that go to a crowd platform."""
 
-import re
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -13,7 +12,8 @@ from annotation_site.actions.loop import advance
 from annotation_site.actions.people import issue_token, new_secret
 from annotation_site.actions.settling import release
 from annotation_site.models import Annotator, Batch, Check, Link, Project, Token
-from annotation_site.queries.costs import committed_yen, paid_links
+from annotation_site.queries.costs import committed_yen
+from annotation_site.queries.ledger import paid_links
 from pssa_core.crowd.codes import new_codes
 
 REHEARSAL_POSTS = 5
@@ -27,10 +27,7 @@ def issue_batch(project: Project, **settings: Any) -> tuple[Batch, list[tuple[st
         _require_within_cap(project, batch)
         audit.record(project.pk, audit.Action.ISSUED, platform=batch.platform, links=batch.size)
         if batch.platform == Batch.Platform.PROLIFIC:
-            if not batch.completion_url:
-                raise ValidationError(
-                    {"completion_url": _("Give the completion URL of your study on Prolific.")}
-                )
+            _require_completion_url(batch.completion_url)
             batch.shared_digest = Token.digest_of(secret := new_secret())
             batch.save()
             return batch, [(batch.platform, secret)]
@@ -50,28 +47,6 @@ def issue_batch(project: Project, **settings: Any) -> tuple[Batch, list[tuple[st
             for link, (_name, secret) in zip(made, issued, strict=True)
         )
         return batch, issued
-
-
-def join_shared(batch: Batch, participant: str) -> str:
-    """A secret for this participant's own link, made on their first visit."""
-    if not re.fullmatch("[0-9A-Za-z]{16,40}", participant):
-        raise ValidationError(_("This link lacks your Prolific ID. Open it from Prolific."))
-    with locked(batch.project_id) as project:
-        batch.refresh_from_db()
-        code, platform_id = participant.upper(), f"{batch.platform}:{participant.lower()}"
-        link = batch.links.filter(code=code).first()
-        if link is None and not batch.revoked and (joined := batch.links.count()) < batch.size:
-            annotator, _new = project.annotators.get_or_create(
-                platform_id=platform_id, defaults={"name": participant}
-            )
-            name = f"b{batch.pk}n{joined + 1}"
-            link = Link.objects.create(
-                batch=batch, annotator=annotator, name=name, code=code, quota=batch.quota
-            )
-            links.update_spent(annotator)
-        if link is None or link.revoked or link.annotator.revoked:
-            raise ValidationError(_("This job has no place left."))
-        return issue_token(annotator=link.annotator, link=link)
 
 
 def revoke_unused(batch: Batch) -> None:
@@ -111,6 +86,17 @@ def rehearse(project: Project) -> str:
             annotator=annotator,
             link=Link.objects.create(annotator=annotator, code="SAMPLE", quota=len(posts)),
         )
+
+
+def _require_completion_url(url: str) -> None:
+    if not url:
+        raise ValidationError({"completion_url": _("Give the completion URL of your study on Prolific.")})
+    if not url.lower().startswith("https://"):
+        message = _(
+            "The completion URL must start with https://, since it holds your study's completion code. "
+            "Copy it whole from Prolific."
+        )
+        raise ValidationError({"completion_url": message})
 
 
 def _require_within_cap(project: Project, batch: Batch) -> None:

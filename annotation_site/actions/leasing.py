@@ -36,18 +36,28 @@ class Lessor:
 
     def lease(self, annotator: Annotator, want: int) -> list[Lease]:
         """Up to `want` items that the annotator now holds, earlier leases first."""
-        held = self._held[annotator.pk][:want]
+        held = [lease for link, lease in self._held[annotator.pk] if _is_for(annotator, link, lease)][:want]
         if len(held) < want:
             share = self._fair_share(want)
             held += _take(self._project, annotator, len(held), share - len(held))
-            if not held and self._silent and _reclaim(self._project, annotator, self._silent):
+            if not held and self._reclaim(annotator):
                 held = _take(self._project, annotator, 0, share)
         return held
 
+    def _reclaim(self, annotator: Annotator) -> bool:
+        """Free what is held by their own links that have fallen silent, or else by silent people."""
+        if self._held[annotator.pk]:
+            in_use = annotator.links.filter(seen_at__gte=self._since)
+            if release(self._project, annotator.assignments.exclude(link__in=in_use)):
+                return True
+        return bool(self._silent) and _reclaim(self._project, annotator, self._silent)
+
     @cached_property
-    def _held(self) -> dict[int, list[Lease]]:
+    def _held(self) -> dict[int, list[tuple[int | None, Lease]]]:
+        """By annotator, each with the link that holds it."""
         rows = sql.often(
-            f"""SELECT a.annotator_id, COALESCE(a.item_id, -a.check_item_id), COALESCE(p.text, c.text),
+            f"""SELECT a.annotator_id, a.link_id,
+                COALESCE(a.item_id, -a.check_item_id), COALESCE(p.text, c.text),
                 CASE WHEN a.first_labels IS NULL THEN '' ELSE 'again' END,
                 CASE WHEN p.document_id IS NULL THEN c.post_id ELSE p.id END
             FROM annotation_site_assignment a
@@ -59,8 +69,8 @@ class Lessor:
             *(each.pk for each in self._annotators),
         )
         held = defaultdict(list)
-        for person, *lease in rows:
-            held[person].append(Lease(*lease))
+        for person, link, *lease in rows:
+            held[person].append((link, Lease(*lease)))
         return held
 
     @cached_property
@@ -102,6 +112,11 @@ def abandon_if_nobody_is_left(project: Project, now: datetime) -> bool:
             items.update(abandoned=True)
     settle(project, ids)
     return bool(ids)
+
+
+def _is_for(annotator: Annotator, link_id: int | None, lease: Lease) -> bool:
+    """Each link shows posts of its own, so that it is credited with them. A second asking earns nothing."""
+    return link_id == annotator.link_id or lease.note == "again"
 
 
 def _fair_share(project: Project, now: datetime, want: int) -> int:
@@ -178,9 +193,10 @@ def _hold(annotator: Annotator, leases: list[Lease]) -> None:
         condition = f"WHERE {column} IS NOT NULL" if is_check else ""
         sql.insert(
             Assignment,
-            [column, "annotator_id", "state", "labels", "counted"],
-            [(abs(lease.item), annotator.pk, "held", "[]", False) for lease in run],
-            f"ON CONFLICT ({column}, annotator_id) {condition} DO UPDATE SET state = 'held'",
+            [column, "annotator_id", "link_id", "state", "labels", "counted"],
+            [(abs(lease.item), annotator.pk, annotator.link_id, "held", "[]", False) for lease in run],
+            f"""ON CONFLICT ({column}, annotator_id) {condition}
+            DO UPDATE SET state = 'held', link_id = excluded.link_id""",
         )
 
 

@@ -1,102 +1,109 @@
-"""Decide which of the codes that workers handed in have earned their pay."""
+"""Enter a list of completion codes in the ledger, and let a manager overrule it."""
 
 import hashlib
-from collections import defaultdict
-from typing import IO, Any, cast
+from typing import IO, Any, NamedTuple, cast
 
 from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.utils.translation import gettext as _
 
 from annotation_site.actions import audit
+from annotation_site.actions.ledger import Ledger
 from annotation_site.actions.locking import locked
-from annotation_site.actions.merging import current, merge
 from annotation_site.actions.refusals import as_refusal
 from annotation_site.actions.uploads import file_name
-from annotation_site.models import Annotator, Link, Project, Reconciliation
-from annotation_site.queries.costs import paid_links
-from pssa_core.crowd.codes import Claim, pasted_claims, read_claims
-
-VERDICTS = {
-    "complete": "approve",
-    "unfinished": "check",
-    "failed_checks": "check",  # The checks can be wrong, so they never cost somebody their pay by themselves.
-    "claimed_before": "check",
-    "reused_code": "reject",
-    "unknown_code": "reject",
-}
+from annotation_site.models import Claim, CodeList, Link, Project
+from annotation_site.queries.ledger import paid_links
+from annotation_site.queries.link_finder import LinkFinder
+from pssa_core.crowd import claims
+from pssa_core.crowd.codes import HandedIn, pasted_codes, read_result_file
+from pssa_core.crowd.verdicts import APPROVE, REJECT
 
 
-def reconcile(project: Project, codes: str = "", file: "File[Any] | None" = None) -> Reconciliation:
-    """The same file or codes get the same verdicts again."""
-    known = set(paid_links(project).values_list("code", flat=True))
+class Checked(NamedTuple):
+    code_list: CodeList
+    rows: list[tuple[HandedIn, Claim | None]]  # None where a later list has corrected the row
+    newly_approved: int
+
+
+def check_codes(project: Project, codes: str = "", file: "File[Any] | None" = None) -> Checked:
+    """A list that was checked before changes no claim, so an old file cannot undo its correction."""
+    finder = LinkFinder(project)
     with as_refusal():
-        claims = (
-            read_claims(cast(IO[bytes], file), file_name(file), known)
-            if file
-            else pasted_claims(codes, known)
-        )
-    if not claims:
-        raise ValidationError(_("Choose the platform's result file, or paste the codes."))
-    source = hashlib.sha256(repr([claim[2:] for claim in claims]).encode()).hexdigest()[:16]
-    with locked(project.pk):
-        matched = _match(project, claims, source)
-        _merge_same_workers(project, matched)
-        people = project.annotators.in_bulk()
-        rows = [_row(claim, link, reason, people) for claim, link, reason in matched]
-        audit.record(project.pk, audit.Action.RECONCILED, codes=len(rows))
-        return Reconciliation.objects.create(project=project, name=file_name(file) if file else "", rows=rows)
-
-
-def _match(project: Project, claims: list[Claim], source: str) -> list[tuple[Claim, Link | None, str]]:
-    """Each claim's link, and what is wrong with the claim itself, if anything."""
-    by_code = defaultdict(list)  # A Prolific participant has a link in each study.
-    for each in paid_links(project).select_related("batch"):
-        by_code[each.code].append(each)
-    matched: list[tuple[Claim, Link | None, str]] = []
-    seen = set()
-    for claim in claims:
-        own = {"worker": claim.worker, "task": claim.task, "source": "" if claim.task else source}
-        link = min(by_code[claim.code], key=lambda each: (each.claim != own, bool(each.claim)), default=None)
-        if link is None:
-            fault = "unknown_code"
-        elif link.pk in seen:
-            fault = "reused_code"
-        elif link.claim in (None, own):
-            fault, link.claim = "", own
-            link.save(update_fields=["claim"])
+        if file:
+            handed_in = read_result_file(cast(IO[bytes], file), file_name(file), finder.codes, finder.link_in)
         else:
-            differs = any(own[key] and link.claim[key] not in ("", own[key]) for key in ("worker", "task"))
-            fault = "reused_code" if differs else "claimed_before"
-        if link and fault != "reused_code":
-            seen.add(link.pk)
-        matched.append((claim, link, fault))
-    return matched
+            handed_in = pasted_codes(codes, finder.codes)
+    if not handed_in:
+        raise ValidationError(_("Choose the platform's result file, or paste the codes."))
+    rows = finder.claims_of(handed_in)
+    digest = hashlib.sha256(ascii(sorted(row.order for row in rows)).encode()).hexdigest()
+    with locked(project.pk):
+        approved = project.claims.filter(verdict=APPROVE)
+        approved_before = approved.count()
+        name = file_name(file) if file else ""
+        code_list, is_new = project.code_lists.get_or_create(digest=digest, defaults={"name": name})
+        ledger = Ledger(project)
+        found = claims.recognise(rows, ledger.rows)
+        if is_new:
+            ledger.remove(claims.corrected(found, ledger.rows))
+            claims.learn(found, code_list.pk)
+            for line, row in zip(handed_in, rows, strict=True):
+                stored = ledger.row_of(found[row])
+                stored.lines = {str(code_list.pk): line.line, **stored.lines}
+        ledger.save()
+        audit.record(project.pk, audit.Action.RECONCILED, codes=len(rows))
+        results = [(line, ledger.rows.get(found[row])) for line, row in zip(handed_in, rows, strict=True)]
+        return Checked(code_list, results, approved.count() - approved_before)
 
 
-def _merge_same_workers(project: Project, matched: list[tuple[Claim, Link | None, str]]) -> None:
-    """Not on the word of a code that two people have handed in, since either may have copied it."""
-    contested = {
-        claim.code
-        for claim, link, fault in matched
-        if link and link.claim and claim.worker != link.claim["worker"]
-    }
-    for claim, link, fault in matched:
-        if link and link.batch and claim.worker and not fault and claim.code not in contested:
-            platform_id, holder = f"{link.batch.platform}:{claim.worker.lower()}", current(link.annotator)
-            if same := project.annotators.filter(platform_id=platform_id).first():
-                merge(same, holder)
-            elif not holder.platform_id:
-                project.annotators.filter(pk=holder.pk).update(platform_id=platform_id)
+def overrule(claim: Claim, verdict: str, link: str = "") -> Claim:
+    """A blank verdict leaves the claim to the rules again. `link` names the one to approve it for."""
+    with locked(claim.project_id) as project:
+        ledger = Ledger(project)
+        own = next((each for each, row in ledger.rows.items() if row.pk == claim.pk), None)
+        if own is None:
+            raise ValidationError(_("A later list has corrected this row."))
+        row = ledger.rows[own]
+        if verdict == own.ruling and link in ("", own.subject):
+            return row
+        if verdict == APPROVE:
+            own.ruled_link = _free_link(project, link or own.subject, row).name
+        else:
+            own.ruled_link = ""
+        own.ruling = verdict
+        own.is_approved = verdict == APPROVE
+        ledger.save()
+        _record(row)
+        return row
 
 
-def _row(claim: Claim, link: Link | None, fault: str, people: dict[int, Annotator]) -> dict[str, Any]:
-    row = {"line": claim.line, "worker": claim.worker, "task": claim.task, "code": claim.typed}
-    work: dict[str, Any] = dict.fromkeys(["annotator", "link", "done", "quota"])
-    if link:
-        holder = people[people[link.annotator_id].merged_into_id or link.annotator_id]
-        work = {"annotator": holder.pseudonym, "link": link.name, "done": link.done, "quota": link.quota}
-        fault = fault or (
-            "failed_checks" if holder.suspension else "unfinished" if link.done < link.quota else ""
+def overrule_link(link: Link, verdict: str) -> None:
+    """Decide on a link whose code nobody has handed in."""
+    assert link.batch and verdict in (APPROVE, REJECT)
+    with locked(link.batch.project_id) as project:
+        if link.claims.exists():
+            raise ValidationError(_("This link is in the ledger already. Decide on its row."))
+        ledger = Ledger(project)
+        claim = claims.Claim(link.code, link.name, ruling=verdict, is_approved=verdict == APPROVE)
+        row = ledger.row_of(claim)
+        ledger.save()
+        _record(row)
+
+
+def _free_link(project: Project, name: str, row: Claim) -> Link:
+    link = paid_links(project).filter(name=name).first()
+    if link is None:
+        raise ValidationError(_("Give the name of the link that this worker did, such as b1n3."))
+    if payee := link.claims.filter(verdict=APPROVE).exclude(pk=row.pk).first():
+        message = _(
+            "Link %(link)s is already approved for another row (%(row)s), and a link is paid once. "
+            "If that one has not been paid, reject it first."
         )
-    return {**row, "verdict": VERDICTS[fault or "complete"], "reason": fault or "complete", **work}
+        raise ValidationError(message % {"link": link.name, "row": payee.worker or payee.typed})
+    return link
+
+
+def _record(row: Claim) -> None:
+    link = row.link and row.link.name
+    audit.record(row.project_id, audit.Action.OVERRULED, link=link, worker=row.worker, verdict=row.ruling)

@@ -49,6 +49,9 @@ def invite(project: Project, names: Sequence[str]) -> list[tuple[Annotator, str]
             annotator.clean_fields()
             annotator.save()
             invited.append((annotator, issue_token(annotator=annotator)))
+        audit.record(
+            project.pk, audit.Action.INVITED, annotator=[each.pseudonym for each, _secret in invited]
+        )
     return invited
 
 
@@ -67,6 +70,7 @@ def renew_link(annotator: Annotator) -> str:
     with locked(annotator.project_id):
         annotator.tokens.all().delete()
         Annotator.objects.filter(pk=annotator.pk).update(revoked=False)
+        audit.record(annotator.project_id, audit.Action.RENEWED, annotator=annotator.pseudonym)
         return issue_token(annotator=annotator)
 
 

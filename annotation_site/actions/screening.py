@@ -3,38 +3,38 @@
 from collections.abc import Callable
 
 from django.core.exceptions import ValidationError
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotation_site.actions import audit, links
 from annotation_site.actions.answering import Saved
+from annotation_site.actions.ledger import judge_again
 from annotation_site.actions.locking import locked
 from annotation_site.actions.loop import advance
 from annotation_site.actions.settling import release, settle
-from annotation_site.models import Annotator, Assignment, Check, Item, Project
+from annotation_site.models import Annotator, Assignment, Item, Project
+from annotation_site.queries.checks import check_results
 from pssa_core.crowd import screening as rules
 
 
 def judge(project: Project, annotator: Annotator, saved: Saved) -> None:
     """Weigh the answers just saved. The caller holds the project's lock."""
-    before = annotator.suspicion, annotator.haste
+    before = annotator.suspicion, annotator.haste, annotator.skipping
     annotator.haste = rules.haste_after(annotator.haste, saved.seconds)
+    annotator.skipping = rules.skipping_after(annotator.skipping, saved.skips)
     if saved.has_checks:
-        checks = annotator.assignments.filter(
-            check_item__kind=Check.Kind.CHECK,
-            check_item__state=Check.State.LIVE,
-            answered_at__gt=F("annotator__judged_from"),
-        )
-        annotator.suspicion = rules.suspicion(
-            map(bool, checks.order_by("id").values_list("correct", flat=True))
-        )
-    if (annotator.suspicion, annotator.haste) != before:
-        annotator.save(update_fields=["suspicion", "haste"])
-    if not annotator.suspension and annotator.suspicion >= rules.MOST_SUSPICION:
-        suspend_by_rule(project, annotator, Annotator.Suspension.CHECKS)
-    if not annotator.suspension and annotator.haste >= rules.MOST_HASTE:
-        suspend_by_rule(project, annotator, Annotator.Suspension.SPEED)
+        annotator.suspicion = rules.suspicion(check_results(annotator))
+    if (annotator.suspicion, annotator.haste, annotator.skipping) != before:
+        annotator.save(update_fields=["suspicion", "haste", "skipping"])
+    is_past_the_limit = {
+        Annotator.Suspension.CHECKS: annotator.suspicion >= rules.MOST_SUSPICION,
+        Annotator.Suspension.SPEED: annotator.haste >= rules.MOST_HASTE,
+        Annotator.Suspension.SKIPPING: annotator.skipping >= rules.MOST_SKIPS,
+    }
+    for reason, applies in is_past_the_limit.items():
+        if applies and not annotator.suspension:
+            suspend_by_rule(project, annotator, reason)
 
 
 def suspend_by_rule(project: Project, annotator: Annotator, reason: str) -> None:
@@ -53,6 +53,7 @@ def suspend(annotator: Annotator) -> None:
         ):
             audit.record(project.pk, audit.Action.SUSPENDED, annotator=annotator.pseudonym)
             release(project, annotator.assignments.all())
+            judge_again(project)
             advance(project)
 
 
@@ -67,12 +68,13 @@ def reinstate(annotator: Annotator) -> None:
                 "suspension": "",
                 "suspicion": 0,
                 "haste": 0,
+                "skipping": 0,
                 "qualified": True,
                 "judged_from": timezone.now(),
             }
             Annotator.objects.filter(pk=annotator.pk).update(**clean)
-            annotator.links.filter(done__lt=F("quota"), claim__isnull=True).update(closed_at=None)
-            links.update_spent(annotator)
+            judge_again(project)
+            links.reopen(project, annotator)
             audit.record(project.pk, audit.Action.REINSTATED, annotator=annotator.pseudonym)
 
 

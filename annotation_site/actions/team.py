@@ -48,6 +48,7 @@ def add_reviewer(project: Project, name: str) -> User:
     """A new account, or this project's reviewer again. Never another's: the manager sees its link."""
     with locked(project.pk):
         if known := project.reviewers.filter(user__username=user_name(name)).first():
+            audit.record(project.pk, audit.Action.PEOPLE, sign_in_link=known.user.username)
             return known.user
         if User.objects.filter(username=user_name(name)).exists():
             raise ValidationError(_("That user name is taken. Choose another."))

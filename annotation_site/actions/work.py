@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import Q
 from django.utils import timezone
 
 from annotation_site.actions import leasing, links, practice, screening
@@ -24,7 +25,7 @@ from annotation_site.queries.plan import open_block
 
 _IDLE_CALLS_A_SECOND = 70  # More would slow the very draw that they are waiting for.
 _LONGEST_PAUSE = 15
-_STANDING = ("answer_count", "qualified", "suspension", "suspicion", "haste", "spent")
+_STANDING = ("answer_count", "qualified", "suspension", "suspicion", "haste", "skipping", "spent")
 
 
 @dataclass
@@ -100,7 +101,7 @@ def _still_invited(visits: list[Visit]) -> list[Visit]:
 def _credit(project: Project, annotator: Annotator, saved: Saved, now: datetime) -> Work:
     annotator.answer_count += saved.gained
     sql.update(Annotator, [annotator.pk], seen_at=now, answer_count=annotator.answer_count)
-    result = Work(saved, link=links.credit(annotator, saved.gained, now))
+    result = Work(saved, link=links.credit(project, annotator, saved.gained, now))
     if project.screens(annotator):
         if not annotator.qualified and not annotator.suspension:
             result.practice = practice.judge(project, annotator)
@@ -134,12 +135,21 @@ def _serve(project: Project, lessor: Lessor, visit: Visit, result: Work) -> bool
 
 
 def _see_off(project: Project, visit: Visit, result: Work, now: datetime) -> None:
-    annotator, waits = visit.annotator, result.state == "wait"
-    if result.link and (result.state == "finished" or (waits and (visit.finish or annotator.rehearsal))):
-        links.close(result.link, annotator, now)
-        result.state, result.reason = "finished", "quota" if waits else result.reason
-    gone = visit.leaving or annotator.suspension or annotator.spent
-    if gone and release(project, annotator.assignments.all()):
+    annotator, link = visit.annotator, result.link
+    gives_up = result.state == "wait" and (visit.finish or annotator.rehearsal)
+    if link and (result.state == "finished" or gives_up) and links.has_earned_a_code(link, annotator):
+        links.close(link, annotator, now)
+        if gives_up:
+            result.state, result.reason = "finished", "quota"
+    if link and visit.leaving:
+        sql.update(Link, [link.pk], seen_at=None)
+    if annotator.suspension or annotator.spent:
+        leases = annotator.assignments.all()
+    elif visit.leaving or (link and link.closed_at):
+        leases = annotator.assignments.filter(Q(link=link) | Q(first_labels__isnull=False))
+    else:
+        return
+    if release(project, leases):
         advance(project)
 
 

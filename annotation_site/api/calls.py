@@ -5,7 +5,7 @@ A shape is a serializer, a type, a dict of shapes for an object, or a list of on
 
 from typing import IO, Any, Literal, NamedTuple
 
-from annotation_site.api import crowd, files, learning, payment, serializers
+from annotation_site.api import crowd, files, learning, merges, payment, review, serializers
 from annotation_site.import_form import ImportForm
 from annotation_site.queries.opinion_search import Search
 
@@ -69,7 +69,14 @@ CALLS = {
     "POST work": Call(
         "Save answers and lease items, with an annotator's token",
         answer=_WORK,
-        body={"answers": [_ANSWER], "want": int, "release": bool, "finish": bool, "progress": bool},
+        body={
+            "answers": [_ANSWER],
+            "want": int,
+            "release": bool,
+            "finish": bool,
+            "progress": bool,
+            "recall": [int],
+        },
     ),
     "GET imports": Call("List the uploads", 200, [{"id": int, "name": str, "job": int, "kept": int}]),
     "POST imports": Call(
@@ -80,7 +87,7 @@ CALLS = {
     "GET posts": Call("Search the pool", 200, _POSTS, query=("q", "page")),
     "POST removals": Call("Remove posts by id", 202, _JOB, files.IdsSerializer),
     "POST dictionaries": Call("Upload a dictionary", 201, {"id": int, "entries": int}, _FILE),
-    "GET export": Call("Download a table", 200, IO, query=("names", "upload", *Search.base_fields)),
+    "GET export": Call("Download a table", 200, IO, query=("names", "upload", "list", *Search.base_fields)),
     "GET job": Call("Read a job", 200, serializers.JobSerializer),
     "DELETE job": Call("Cancel a job, or delete what it made", 204),
     "GET job_file": Call("Download what a job made", 200, IO),
@@ -99,8 +106,15 @@ CALLS = {
     "POST resting": Call("Keep some resting items, and retire the rest", 204, body=crowd.KeepSerializer),
     "DELETE check": Call("Retire a check or practice item", 204),
     "POST promote": Call("Make a settled post a check item", 201, crowd.CheckSerializer),
-    "GET review": Call("List the items to review", 200, [{"item": int, "text": str, "answers": [[str]]}]),
-    "POST ruling": Call("Rule on an item", 204, body=crowd.RulingSerializer),
+    "GET review": Call(
+        "List the items to review", 200, [{"item": int, "text": str, "answers": [[str]]}], query=("ruled",)
+    ),
+    "POST ruling": Call("Rule on an item", 204, body=review.RulingSerializer),
+    "DELETE ruling": Call("Undo a ruling", 204),
+    "GET doubtful_checks": Call(
+        "List the check items to review", 200, [{"id": int, "text": str, "right": int, "answers": int}]
+    ),
+    "POST check_ruling": Call("Keep or retire such a check item", 204, body=review.CheckRulingSerializer),
     "GET log": Call("Read the audit log", 200, {"pages": int, "results": [_Object]}, query=("page",)),
     "GET managers": Call("List the managers", 200, [{"id": int, "name": str}]),
     "POST managers": Call("Add a manager", 201, _SIGN_IN, serializers.NameSerializer),
@@ -117,10 +131,21 @@ CALLS = {
     ),
     "DELETE batch": Call("Revoke a batch's unused links", 204),
     "GET links": Call("List the paid links", 200, [payment.LinkSerializer]),
+    "POST link": Call("Decide on a link that nobody has claimed", 204, body=payment.LinkVerdictSerializer),
     "DELETE link": Call("Revoke a paid link", 204),
     "POST rehearsal": Call("Make a link that counts for nothing", 201, {"token": str, "link": str}),
     "GET costs": Call("Read the costs", 200, {"needed": _Object, "committed": int, "spent": _Object | None}),
     "POST payments": Call("Check completion codes", 200, {"results": [_Object]}, {"codes": str, **_FILE}),
+    "GET payments": Call("Read the ledger", 200, {"results": [_Object], "lists": [_Object]}, query=("list",)),
+    "POST claim": Call("Overrule a verdict", 200, _Object, payment.OverrulingSerializer),
+    "GET merges": Call("List the merges", 200, {"proposed": [_Object], "made": [merges.MergeSerializer]}),
+    "POST merges": Call(
+        "Merge two annotators",
+        200,
+        {"id": int | None, "before": _Object, "after": _Object},
+        merges.PairSerializer,
+    ),
+    "DELETE merge": Call("Undo a merge", 204),
     "POST preview": Call("Preview the prefilters", 202, _JOB),
     "GET models": Call("List the models", 200, [_MODEL]),
     "POST models": Call("Train a model", 202, _MODEL, learning.TrainedModelSerializer),

@@ -1,4 +1,4 @@
-"""Annotators, their quality, and rulings on what they left undecided."""
+"""Annotators, their quality, and the audit log."""
 
 from dataclasses import asdict
 from typing import Any
@@ -12,15 +12,13 @@ from rest_framework.response import Response
 
 from annotation_site.actions import checks as check_actions
 from annotation_site.actions.people import invite, revoke
-from annotation_site.actions.rulings import rule
 from annotation_site.actions.screening import DECISIONS
 from annotation_site.api.serializers import NameSerializer, validated
 from annotation_site.links import work_link
 from annotation_site.models import Annotator, Check
 from annotation_site.queries import quality as figures
-from annotation_site.queries.access import own_project, reviewed_project
+from annotation_site.queries.access import own_project
 from annotation_site.queries.checks import checks_with_results, resting_checks
-from annotation_site.queries.review import items_to_review
 
 LOG_PAGE_SIZE = 500
 
@@ -39,13 +37,6 @@ class AnnotatorSerializer(serializers.ModelSerializer[Annotator]):
             "suspension",
             "discarded",
         ]
-
-
-class RulingSerializer(serializers.Serializer[Any]):
-    labels = serializers.ListField(child=serializers.CharField(), default=list)
-    exclude = serializers.BooleanField(default=False)
-    example = serializers.BooleanField(default=False)
-    first = serializers.BooleanField(default=False)
 
 
 class KeepSerializer(serializers.Serializer[Any]):
@@ -122,36 +113,6 @@ def check(request: Request, project_id: int, check_id: int) -> Response:
 def promote(request: Request, project_id: int, item_id: int) -> Response:
     item = get_object_or_404(own_project(request, project_id).items, pk=item_id)
     return Response(CheckSerializer(check_actions.promote(item)).data, status=201)
-
-
-@api_view(["GET"])
-def review(request: Request, project_id: int) -> Response:
-    return Response(
-        [
-            {
-                "item": item.pk,
-                "id": item.post.source_id,
-                "text": item.post.text,
-                "status": item.state,
-                "labels": item.labels,
-                "votes": item.votes,
-                "answers": [answer.labels for answer in item.assignments.all() if answer.labels],
-                "flags": [
-                    {"flag": each.flag, "comment": each.comment}
-                    for each in item.assignments.all()
-                    if each.flag
-                ],
-            }
-            for item in items_to_review(reviewed_project(request, project_id))
-        ]
-    )
-
-
-@api_view(["POST"])
-def ruling(request: Request, project_id: int, item_id: int) -> Response:
-    item = get_object_or_404(reviewed_project(request, project_id).items, pk=item_id)
-    rule(item, **validated(RulingSerializer, request))
-    return Response(status=204)
 
 
 @api_view(["GET"])

@@ -13,7 +13,7 @@ from rest_framework.request import Request
 from annotation_site.actions import audit
 from annotation_site.models import Project
 from annotation_site.queries import exports, releases
-from annotation_site.queries.access import own_project
+from annotation_site.queries.access import chosen_list, own_project
 from annotation_site.queries.opinion_search import Search
 from annotation_site.queries.opinions import Opinions
 from pssa_core.writers import write_csv, write_jsonl, write_xlsx
@@ -53,7 +53,7 @@ def _table(request: Request, project: Project, name: str) -> exports.Table:
         "labels": exports.labels,
         "answers": lambda own: exports.answers(own, names=query.get("names") == "1"),
         "dropped": lambda own: exports.dropped(own, query.get("upload", "")),
-        "payments": exports.payments,
+        "payments": lambda own: exports.payments(own, chosen_list(own, query.get("list", ""))),
         "opinions": lambda own: Search(query).among(Opinions.of(own)).table(),
     }
     if name not in tables:

@@ -11,12 +11,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation_site.actions import work as actions
-from annotation_site.actions.answering import Answer, Rejection
+from annotation_site.actions.answering import Answer, Rejection, recall
 from annotation_site.actions.leasing import Lease
 from annotation_site.api import disguise
 from annotation_site.models import Annotator, Assignment, Link
 from annotation_site.queries.contexts import surroundings
 from annotation_site.queries.queue import own_progress
+from pssa_core.crowd.screening import SKIPS_TO_WARN
 from pssa_core.text import storable
 
 MOST_ANSWERS = 1000
@@ -37,6 +38,10 @@ def work(request: Request, project_id: int) -> Response:
         raise ValidationError({"answers": _("Send a list of %(limit)s at most.") % {"limit": MOST_ANSWERS}})
     if not _is_natural(want):
         raise ValidationError({"want": _("Send a whole number, zero or more.")})
+
+    recalled = body.get("recall", [])
+    if not isinstance(recalled, list) or len(recalled) > MOST_ITEMS or not all(map(_is_natural, recalled)):
+        raise ValidationError({"recall": _("Send a list of %(limit)s at most.") % {"limit": MOST_ITEMS}})
 
     key = annotator.disguise_key
     parsed = [_parse(answer) for answer in given]
@@ -61,7 +66,9 @@ def work(request: Request, project_id: int) -> Response:
         "practice": result.practice,
         "pause": result.pause,
         "suspension": annotator.suspension,
+        "warning": "skipping" if annotator.skipping >= SKIPS_TO_WARN else None,
         "link": result.link and _link(result.link),
+        "stored": recalled and _stored(annotator, recalled),
     }
     progress = own_progress(annotator) if body.get("progress") is True else {}
     return Response({**reply, **{name: value for name, value in extras.items() if value}, **progress})
@@ -77,7 +84,18 @@ def _item(key: int, lease: Lease, around: dict[int, Any]) -> dict[str, object]:
 
 
 def _link(link: Link) -> dict[str, object]:
-    return {"done": link.done, "quota": link.quota, "code": link.code if link.closed_at else None}
+    """The code and the completion URL are sent only once they are earned."""
+    figures = {"done": link.done, "quota": link.quota}
+    if not link.closed_at:
+        return {**figures, "code": None}
+    url = link.batch and link.batch.completion_url
+    return {**figures, "code": link.code, **({"completion_url": url} if url else {})}
+
+
+def _stored(annotator: Annotator, numbers: list[int]) -> list[dict[str, object]]:
+    by_reference = {disguise.reference(annotator.disguise_key, number): number for number in numbers}
+    answers = recall(annotator, list(by_reference))
+    return [answer._replace(item=by_reference[answer.item])._asdict() for answer in answers]
 
 
 def _annotator(request: Request, project_id: int) -> Annotator:

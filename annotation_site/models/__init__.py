@@ -1,8 +1,9 @@
 from annotation_site.models.audit import AuditEntry
-from annotation_site.models.crowd import Batch, Check, Link, Reconciliation
+from annotation_site.models.crowd import Batch, Check, Link
 from annotation_site.models.job import Job, Pulse
 from annotation_site.models.learning import Encoding, Finding, TrainedModel
-from annotation_site.models.people import Annotator, Reviewer, Sponsorship, Token
+from annotation_site.models.ledger import Claim, CodeList
+from annotation_site.models.people import Annotator, Merge, Reviewer, Sponsorship, Token
 from annotation_site.models.pool import (
     Document,
     DroppedRow,
@@ -23,6 +24,8 @@ __all__ = [
     "Batch",
     "Block",
     "Check",
+    "Claim",
+    "CodeList",
     "Dictionary",
     "Document",
     "DroppedRow",
@@ -31,10 +34,10 @@ __all__ = [
     "Item",
     "Job",
     "Link",
+    "Merge",
     "Post",
     "Project",
     "Pulse",
-    "Reconciliation",
     "RemovedId",
     "Reviewer",
     "SeedExample",

@@ -1,6 +1,6 @@
 """Paid links, and the items that test whoever opens one."""
 
-from django.core.validators import MaxValueValidator, MinValueValidator, URLValidator
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -26,9 +26,7 @@ class Batch(models.Model):
     price = models.PositiveIntegerField()
     # Prolific has one shared link, which makes a link for each participant who comes.
     shared_digest = models.CharField(max_length=64, null=True, blank=True, unique=True)
-    completion_url = models.URLField(
-        _("Completion URL (Prolific only)"), max_length=500, blank=True, validators=[URLValidator(["https"])]
-    )
+    completion_url = models.URLField(_("Completion URL (Prolific only)"), max_length=500, blank=True)
     revoked = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -47,19 +45,13 @@ class Link(models.Model):
     done = models.IntegerField(default=0)
     opened_at = models.DateTimeField(null=True)
     closed_at = models.DateTimeField(null=True)  # when its code was shown
+    seen_at = models.DateTimeField(null=True)  # None once its page has been closed
     revoked = models.BooleanField(default=False)
-    claim = models.JSONField(null=True)  # {"worker", "task", "source"} of the first who handed in its code
+    submission = models.CharField(max_length=64, blank=True)  # Prolific's id for it
 
     class Meta:
         ordering = ["id"]
         constraints = [models.UniqueConstraint(fields=["batch", "code"], name="one_link_a_code")]
-
-
-class Reconciliation(models.Model):
-    project = models.ForeignKey(Project, models.CASCADE, related_name="reconciliations")
-    name = models.CharField(max_length=255, blank=True)
-    rows = models.JSONField()
-    created_at = models.DateTimeField(auto_now_add=True)
 
 
 class Check(models.Model):
@@ -85,6 +77,7 @@ class Check(models.Model):
     source_id = models.CharField(max_length=200, blank=True)
     builtin = models.BooleanField(default=False)
     state = models.CharField(max_length=10, choices=State, default=State.LIVE)
+    reviewed_at = models.DateTimeField(null=True, blank=True)  # when it was kept, despite flags or failures
 
     class Meta:
         ordering = ["id"]

@@ -16,6 +16,7 @@ class Annotator(models.Model):
         PRACTICE = "practice", _("The practice was not passed")
         CHECKS = "checks", _("Many answers to check items differed from the guideline")
         SPEED = "speed", _("Many answers came faster than a post can be read")
+        SKIPPING = "skipping", _("Most posts were skipped")
         MANAGER = "manager", _("Paused by a manager")
 
     # These two are read with the token that a request came by.
@@ -35,12 +36,13 @@ class Annotator(models.Model):
     practice_tries = models.PositiveSmallIntegerField(default=0)
     suspicion = models.FloatField(default=0)  # see pssa_core.crowd.screening
     haste = models.PositiveSmallIntegerField(default=0)
+    skipping = models.PositiveSmallIntegerField(default=0)
     judged_from = models.DateTimeField(default=timezone.now)  # Reinstating forgives the checks before.
     suspension = models.CharField(max_length=10, choices=Suspension, blank=True)
     discarded = models.BooleanField(default=False)
     spent = models.BooleanField(default=False)  # all their paid links have ended
     rehearsal = models.BooleanField(default=False)
-    platform_id = models.CharField(max_length=250, blank=True)
+    platform_id = models.CharField(max_length=250, blank=True)  # on Prolific
     merged_into = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="+")
 
     class Meta:
@@ -54,6 +56,23 @@ class Annotator(models.Model):
 
 def pseudonym(annotator_id: int) -> str:
     return f"A{annotator_id}"
+
+
+class Merge(models.Model):
+    """Two annotators were taken to be one person. It holds what is needed to part them again."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="merges")
+    kept = models.ForeignKey(Annotator, models.CASCADE, related_name="+")
+    gone = models.ForeignKey(Annotator, models.CASCADE, related_name="+")
+    by_rule = models.BooleanField()  # Both links were opened in one browser.
+    links = models.JSONField()  # the ids of those that were moved
+    assignments = models.JSONField()  # likewise
+    standing = models.JSONField()  # {field: value} of what `kept` had, where it took on the other's
+    is_undone = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-id"]
 
 
 class Reviewer(models.Model):

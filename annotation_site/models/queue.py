@@ -3,7 +3,7 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from annotation_site.models.crowd import Check
+from annotation_site.models.crowd import Check, Link
 from annotation_site.models.people import Annotator
 from annotation_site.models.pool import Post
 from annotation_site.models.project import DECISIONS, Dictionary, Project, Stage
@@ -55,6 +55,7 @@ class Item(models.Model):
     votes = models.PositiveSmallIntegerField()
     abandoned = models.BooleanField(default=False)  # no annotator was left to answer it
     excluded = models.BooleanField(default=False)  # a ruling has set it aside for good
+    ruling_number = models.PositiveIntegerField(null=True)  # A project's later rulings have higher ones.
     # The rest follows from its assignments, or from a ruling; see actions/settling.py.
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     missing = models.PositiveSmallIntegerField()  # answers still needed
@@ -106,6 +107,10 @@ class Assignment(models.Model):
         Check, models.CASCADE, null=True, related_name="assignments", db_index=False
     )
     annotator = models.ForeignKey(Annotator, models.CASCADE, related_name="assignments", db_index=False)
+    # The paid link that holds it, or that answered it. One person may have several open.
+    link = models.ForeignKey(
+        Link, models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False
+    )
     state = models.CharField(max_length=10, choices=State, default=State.HELD)
     labels = models.JSONField(default=list)
     revision = models.BigIntegerField(null=True)

@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404
 from annotation_site.models import (
     Annotator,
     Batch,
+    CodeList,
     Job,
     Project,
     Reviewer,
@@ -56,6 +57,13 @@ def own_model(request: HttpRequest, project_id: int, model_id: int) -> TrainedMo
     return get_object_or_404(
         own_project(request, project_id).trained_models.select_related("job"), pk=model_id
     )
+
+
+def chosen_list(project: Project, typed_id: str) -> CodeList | None:
+    """Return None if no list of codes was asked for."""
+    if not typed_id:
+        return None
+    return get_object_or_404(project.code_lists, pk=typed_id[:20] if typed_id.isdecimal() else None)
 
 
 def annotator_with(token: str) -> Annotator | None:

@@ -1,8 +1,11 @@
 """A project's practice and check items."""
 
-from django.db.models import Count, Q, QuerySet
+from typing import Any
 
-from annotation_site.models import Check, Item, Project
+from django.db.models import Count, F, Prefetch, Q, QuerySet, prefetch_related_objects
+
+from annotation_site.models import Annotator, Assignment, Check, Item, Project
+from pssa_core.crowd.screening import Result, Tally
 
 
 def live_checks(project: Project, kind: Check.Kind) -> QuerySet[Check]:
@@ -18,11 +21,39 @@ def kept_checks(project: Project) -> QuerySet[Check]:
     return project.checks.exclude(state=Check.State.RETIRED).exclude(kind=Check.Kind.SAMPLE)
 
 
-def checks_with_results(project: Project) -> QuerySet[Check]:
-    """The live ones, each with its number of `answers`, and of those that were `right`."""
-    right = Count("id", filter=Q(assignments__correct=True))
+def checks_with_results(project: Project) -> list[Any]:
+    """Return the live ones, each with its `tally`."""
     live = kept_checks(project).filter(state=Check.State.LIVE)
-    return live.annotate(answers=Count("assignments__correct"), right=right).order_by("id")
+    tallies = _tallies(Assignment.objects.filter(check_item__in=live))
+    checks = list(live)
+    for check in checks:
+        vars(check)["tally"] = tallies.get(check.pk, Tally())
+    return checks
+
+
+def check_results(annotator: Annotator) -> list[Result]:
+    """Return their answers to the checks that count against them, in order. A skip is no answer."""
+    own = annotator.assignments.filter(
+        check_item__kind=Check.Kind.CHECK,
+        check_item__state=Check.State.LIVE,
+        answered_at__gt=F("annotator__judged_from"),
+        correct__isnull=False,
+    )
+    rows = list(own.order_by("id").values_list("check_item", "labels", "correct"))
+    failed = [check for check, _, is_right in rows if not is_right]
+    others = _tallies(Assignment.objects.filter(check_item__in=failed).exclude(annotator=annotator))
+    return [Result(tuple(labels), bool(right), others.get(check, Tally())) for check, labels, right in rows]
+
+
+def checks_to_review(project: Project) -> list[Any]:
+    """Return the live items that most people fail or that have new flags. Each has its `flags`."""
+    flagged = Assignment.objects.filter(check_item__project=project, void=False).exclude(flag="")
+    unseen = Q(check_item__reviewed_at=None) | Q(answered_at__gt=F("check_item__reviewed_at"))
+    checks = checks_with_results(project)
+    prefetch_related_objects(
+        checks, Prefetch("assignments", flagged.filter(unseen).select_related("annotator"), to_attr="flags")
+    )
+    return [check for check in checks if check.flags or (check.tally.most_fail and not check.reviewed_at)]
 
 
 def promotable(project: Project) -> QuerySet[Item]:
@@ -30,3 +61,13 @@ def promotable(project: Project) -> QuerySet[Item]:
     sure = Q(state=Item.State.RULED) | Q(state=Item.State.SETTLED, disputed=False, flagged=False, votes__gt=1)
     copied = project.checks.filter(kind=Check.Kind.CHECK).exclude(post=None).values("post")
     return project.items.filter(sure).exclude(post__in=copied).select_related("post").order_by("-id")
+
+
+def _tallies(answers: QuerySet[Assignment]) -> dict[int, Tally]:
+    """Those who are paused are left out, since the careless would make every check look hard."""
+    rows = (
+        answers.filter(annotator__suspension="", annotator__rehearsal=False, void=False)
+        .values_list("check_item")
+        .annotate(right=Count("id", filter=Q(correct=True)), answers=Count("correct"))
+    )
+    return {check: Tally(right, answers) for check, right, answers in rows}

@@ -1,11 +1,11 @@
 """What the paid crowd will cost, and what it has cost."""
 
+from collections import Counter
 from dataclasses import dataclass
 
-from django.db.models import Count, F, Q, QuerySet
-
-from annotation_site.models import Check, Link, Project
+from annotation_site.models import Batch, Check, Project
 from annotation_site.queries.checks import live_checks
+from annotation_site.queries.ledger import links_with_outcome
 from annotation_site.queries.plan import fillable_sizes, sample_size_to_come, sizes_to_come
 from annotation_site.queries.pool import pool_size
 from annotation_site.queries.queue import open_items
@@ -14,16 +14,13 @@ from pssa_core.crowd.costs import Needs, needs
 
 @dataclass(frozen=True)
 class Spending:
-    yen: int
+    """In yen."""
+
+    yen: int  # approved and waiting
     per_opinion: float | None
-
-
-def paid_links(project: Project) -> QuerySet[Link]:
-    return Link.objects.filter(batch__project=project)
-
-
-def unclaimed_links(project: Project) -> QuerySet[Link]:
-    return paid_links(project).filter(claim__isnull=True, done__gt=0).exclude(closed_at=None)
+    approved: int
+    waiting: int  # for the work that is not decided on, each link by its share of the quota
+    most: int
 
 
 def posts_to_label(project: Project) -> int:
@@ -40,19 +37,39 @@ def still_needed(project: Project) -> Needs:
 
 
 def committed_yen(project: Project) -> int:
-    """If every link that still works, or has been worked on, is paid."""
-    live = Q(links__revoked=False) | Q(links__done__gt=0)
-    batches = project.batches.annotate(made=Count("links"), live=Count("links", filter=live))
-    return sum(each.price * (each.live + (0 if each.revoked else each.size - each.made)) for each in batches)
+    """Return the most that can be owed: every link that works or was worked on, unless it was refused."""
+    links = links_with_outcome(project).filter(is_refused=False)
+    rows = links.values_list("batch", "revoked", "done", "quota", "is_approved")
+    payable: Counter[int] = Counter()
+    earned: Counter[int] = Counter()
+    for batch, is_revoked, done, quota, is_approved in rows:
+        payable[batch] += is_approved or done > 0 or not is_revoked
+        earned[batch] += is_approved or done >= quota
+    return sum(
+        each.price * _most_links(each, payable[each.pk], earned[each.pk]) for each in project.batches.all()
+    )
 
 
 def spending(project: Project) -> Spending | None:
-    """A link whose code has been shown counts in full, and one under way by its share. None with no batch."""
+    """Return None if no link has been issued."""
     if not project.batches.exists():
         return None
-    links = (
-        paid_links(project).filter(done__gt=0).values_list(F("batch__price"), "done", "quota", "closed_at")
-    )
-    yen = round(sum(price * (1 if closed else done / quota) for price, done, quota, closed in links))
+    links = links_with_outcome(project).filter(is_refused=False)
+    approved, waiting = 0, 0.0
+    for price, done, quota, is_approved in links.values_list("batch__price", "done", "quota", "is_approved"):
+        if is_approved:
+            approved += price
+        else:
+            waiting += price * min(1, max(0, done) / quota)
+    yen = approved + round(waiting)
     opinions = project.items.filter(rare=True).count()
-    return Spending(yen, yen / opinions if opinions else None)
+    return Spending(
+        yen, yen / opinions if opinions else None, approved, round(waiting), committed_yen(project)
+    )
+
+
+def _most_links(batch: Batch, payable: int, earned: int) -> int:
+    if batch.platform != Batch.Platform.PROLIFIC:
+        return payable
+    # Prolific pays a study's places once, however many have left them. A latecomer can still finish.
+    return max(earned, min(payable, batch.size) if batch.revoked else batch.size)

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from django.db.models import Count, Max, Min
 from django.utils.timezone import localtime
 
-from annotation_site.models import Assignment, DroppedRow, Item, Project, sql
+from annotation_site.models import Assignment, CodeList, DroppedRow, Item, Project, sql
 from annotation_site.models.people import pseudonym
+from annotation_site.queries import ledger
 from annotation_site.queries.batches import BATCH_SIZE, in_batches
 from annotation_site.queries.pool import pool_posts
 from annotation_site.queries.queue import with_counted_answers
@@ -111,11 +112,11 @@ def _answer_rows(project: Project) -> Batches:
         )
 
 
-def payments(project: Project) -> Table:
-    """The latest check of completion codes."""
-    latest = project.reconciliations.order_by("id").last()
-    columns = ["line", "worker", "task", "code", "verdict", "reason", "annotator", "link", "done", "quota"]
-    return Table(columns, iter([[tuple(map(row.get, columns)) for row in latest.rows]] if latest else []))
+def payments(project: Project, code_list: CodeList | None) -> Table:
+    """The whole ledger, or the claims of one list."""
+    claims = ledger.claims_in(project, code_list).order_by("id")
+    rows = [tuple(ledger.as_row(claim, code_list).values()) for claim in claims]
+    return Table(ledger.COLUMNS, iter([rows] if rows else []))
 
 
 def _without_keys(batches: Batches) -> Batches:

@@ -1,17 +1,42 @@
-from django.db.models import F, Prefetch, Q, QuerySet
+"""The posts that wait for a ruling, and those that have one.
+
+Each has its `place` in its list. A page starts after a place, so that rulings do not shift the next page.
+"""
+
+from typing import Any
+
+from django.db.models import BigIntegerField, Case, F, Prefetch, Q, QuerySet, Value, When
+from django.db.models.functions import Cast, Coalesce
 
 from annotation_site.models import Assignment, Item, Project
 from annotation_site.queries.queue import with_counted_answers
 
+_IS_RULED = Q(state=Item.State.RULED) | Q(excluded=True)
+_ABOVE_ANY_ID = 2**36
 
-def items_to_review(project: Project) -> QuerySet[Item]:
-    """Items set aside, then disputed or flagged ones. Their `assignments` are the answers and skips."""
+
+def items_to_review(project: Project) -> QuerySet[Any]:
+    """Return the items set aside, and then the disputed or flagged ones."""
+    waits = Q(state=Item.State.SET_ASIDE) | Q(state=Item.State.SETTLED, disputed=True) | Q(flagged=True)
+    group = Case(When(rare=False, then=1), When(rare=True, then=2), default=0)
+    return _listed(project.items.filter(waits).exclude(_IS_RULED), group)
+
+
+def ruled_items(project: Project) -> QuerySet[Any]:
+    """Return them with the latest ruling first."""
+    return _listed(project.items.filter(_IS_RULED), 0 - Coalesce("ruling_number", 0))
+
+
+def example_line(text: str) -> str:
+    """Return the post as it stands among a label's examples."""
+    return " ".join(text.split())
+
+
+def _listed(items: QuerySet[Item], group: Any) -> QuerySet[Any]:
+    """Their `assignments` are the answers and skips."""
     handled = Assignment.objects.filter(state__in=Assignment.HANDLED, void=False).select_related("annotator")
-    return (
-        with_counted_answers(project.items.all())
-        .filter(Q(state=Item.State.SET_ASIDE) | Q(state=Item.State.SETTLED, disputed=True) | Q(flagged=True))
-        .exclude(Q(state=Item.State.RULED) | Q(excluded=True))
-        .select_related("post", "block")
-        .prefetch_related(Prefetch("assignments", handled.order_by("answered_at")))
-        .order_by(F("rare").asc(nulls_first=True), "id")
+    listed: QuerySet[Any] = with_counted_answers(items).annotate(
+        place=Cast(group, BigIntegerField()) * Value(_ABOVE_ANY_ID) + F("id")
     )
+    answers = Prefetch("assignments", handled.order_by("answered_at"))
+    return listed.select_related("post", "block").prefetch_related(answers).order_by("place")

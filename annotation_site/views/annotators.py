@@ -1,17 +1,20 @@
 """The people of a project. A link is shown once, because only its hash is stored."""
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from annotation_site.actions import people, team
 from annotation_site.actions.screening import DECISIONS
 from annotation_site.links import is_local, public_link, sign_in_path, work_link
-from annotation_site.models import Project
+from annotation_site.models import Annotator, Project
 from annotation_site.queries import quality, queue
 from annotation_site.queries.access import manager_of, own_project
+from annotation_site.queries.reopened import reopened
 from annotation_site.views.crowd_forms import InvitationForm
 from annotation_site.views.refusals import chosen, refusal_as_message
 
@@ -40,7 +43,8 @@ def annotators(request: HttpRequest, project_id: int) -> HttpResponse:
             team.remove_reviewer(chosen(project.reviewers.all(), request.POST["dismiss"]))
         for name, act in {**DECISIONS, "revoke": people.revoke}.items():
             if name in request.POST:
-                act(chosen(quality.people(project), request.POST[name]))
+                act(annotator := chosen(quality.people(project), request.POST[name]))
+                _tell_the_outcome(request, name, annotator)
     if request.method == "POST" and not form.is_bound:
         return redirect("annotators", project.pk)
     return _page(request, project, [], form)
@@ -49,6 +53,18 @@ def annotators(request: HttpRequest, project_id: int) -> HttpResponse:
 @require_POST
 def label_myself(request: HttpRequest, project_id: int) -> HttpResponse:
     return redirect("work", people.join_own_project(own_project(request, project_id), manager_of(request)))
+
+
+def _tell_the_outcome(request: HttpRequest, decision: str, annotator: Annotator) -> None:
+    annotator.refresh_from_db()
+    if decision == "discard" and (posts := reopened(annotator.project)):
+        messages.warning(request, posts.message)
+    if decision == "reinstate" and annotator.spent:
+        message = _(
+            "They are reinstated, but their links are finished or their pay is decided. "
+            "They need another link to go on."
+        )
+        messages.warning(request, message)
 
 
 def _page(

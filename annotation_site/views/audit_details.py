@@ -6,6 +6,7 @@ from django import template
 from django.utils.translation import gettext_lazy as _
 
 from annotation_site.models import Annotator, Batch, Project
+from annotation_site.models.ledger import VERDICTS
 
 register = template.Library()
 
@@ -16,11 +17,13 @@ _NAMES = {
     **dict.fromkeys(["codes", "entries", "ids", "links", "pilot", "size"], _("Number")),
     **dict.fromkeys(["file", "upload"], _("File")),
     "annotator": _("Annotator"),
+    "discarded": _("Answers discarded"),
     "domain_keywords": _("Domains"),
     "example": _("Added to the examples"),
     "into": _("Merged into"),
     "kept": _("Kept"),
     "labels": _("Labels"),
+    "link": _("Link"),
     "name": _("Name"),
     "names": _("With annotators' names"),
     "platform": _("Platform"),
@@ -29,10 +32,13 @@ _NAMES = {
     "resting": _("Resting"),
     "sign_in_link": _("Link to reset the password"),
     "stage": _("Stage"),
+    "verdict": _("Verdict"),
+    "worker": _("Worker"),
 }
 _VALUES: dict[str, dict[str, Any]] = {
     "platform": dict(Batch.Platform.choices),
     "reason": dict(Annotator.Suspension.choices),
+    "verdict": {**VERDICTS, "": _("Left to the rules")},
 }
 
 
@@ -44,6 +50,9 @@ def in_words(details: dict[str, object]) -> str:
 def _worded(name: str, value: object) -> object:
     if isinstance(value, bool):
         return _("Yes") if value else _("No")
+    if name == "labels" and value == []:
+        return _("Leave it out")
     if isinstance(value, list):
-        return " + ".join(value)
-    return "–" if value is None else _VALUES.get(name, {}).get(str(value), value)
+        return (" + " if name == "labels" else ", ").join(value)
+    worded = _VALUES.get(name, {}).get(str(value), value)
+    return "–" if worded in (None, "") else worded

@@ -8,6 +8,7 @@ from annotation_site.queries import progress as figures
 from annotation_site.queries import queue
 from annotation_site.queries.access import own_project
 from annotation_site.queries.bert import awaited_job
+from annotation_site.queries.checks import checks_to_review
 from annotation_site.queries.costs import spending
 from annotation_site.queries.jobs import jobs_of, pending_imports, unfinished_draw
 from annotation_site.queries.outlook import outlook
@@ -15,6 +16,7 @@ from annotation_site.queries.plan import obstacle_to_running, pilot_is_over
 from annotation_site.queries.pool import pool_size, posts_left
 from annotation_site.queries.problems import problems
 from annotation_site.queries.quality import people
+from annotation_site.queries.reopened import reopened
 from annotation_site.queries.review import items_to_review
 from annotation_site.queries.shortfalls import shortfalls
 from annotation_site.views.chart import ratio_chart
@@ -43,6 +45,8 @@ def dashboard(request: HttpRequest, project_id: int) -> HttpResponse:
         "spending": spending(project),
         "suspended": people(project).exclude(suspension="").filter(discarded=False).count(),
         "to_review": items_to_review(project).count(),
+        "checks_to_review": len(checks_to_review(project)),
+        "reopened": project.state == Project.State.FINISHED and reopened(project),
         "pilot_is_over": project.state == Project.State.PAUSED and pilot_is_over(project),
         "outlook": outlook(project, progress),
         "chart": ratio_chart(progress.blocks, len(progress.sizes_to_come), project.target_ratio),

@@ -63,22 +63,6 @@ def drop_reason_name(reason: DropReason) -> str:
 
 
 @register.filter
-def verdict_name(name: str) -> str:
-    """Of a verdict on a completion code, or of its reason."""
-    return {
-        "approve": _("Approve"),
-        "check": _("Check"),
-        "reject": _("Reject"),
-        "complete": _("The work is complete"),
-        "unfinished": _("Fewer answers than the quota"),
-        "failed_checks": _("The worker is paused"),
-        "claimed_before": _("This code was in an earlier list"),
-        "reused_code": _("Reused code"),
-        "unknown_code": _("Unknown code"),
-    }[name]
-
-
-@register.filter
 def markdown(text: object) -> str:
     """On one line, with nothing in it that Markdown or HTML would act on."""
     return re.sub(

@@ -1,4 +1,4 @@
-"""Hire on a crowd platform, and check the codes that come back."""
+"""Hire on a crowd platform."""
 
 import base64
 import binascii
@@ -17,19 +17,17 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from annotation_site.actions import hiring as actions
-from annotation_site.actions.paying import reconcile
 from annotation_site.actions.refusals import as_refusal
 from annotation_site.links import batch_link, reachable_by_strangers
 from annotation_site.models import Batch, Project
 from annotation_site.models.crowd import MOST_LINKS
 from annotation_site.queries import costs
 from annotation_site.queries.access import own_project
+from annotation_site.queries.ledger import paid_links
 from annotation_site.views.crowd_forms import BatchForm, TermsForm
 from annotation_site.views.edits import Edit
 from annotation_site.views.refusals import refusal_as_message
 from pssa_core.crowd.task_files import MAX_TEMPLATE_BYTES, TaskFile
-
-_ORDER = ("check", "reject", "approve")
 
 
 def hiring(request: HttpRequest, project_id: int) -> HttpResponse:
@@ -89,24 +87,6 @@ def rehearse(request: HttpRequest, project_id: int) -> HttpResponse:
     return redirect("hiring", project_id)
 
 
-def payment(request: HttpRequest, project_id: int) -> HttpResponse:
-    project = own_project(request, project_id)
-    if request.method == "POST":
-        with refusal_as_message(request):
-            reconcile(project, request.POST.get("codes", ""), request.FILES.get("file"))
-            return redirect("payment", project.pk)
-    latest = project.reconciliations.order_by("id").last()
-    rows = sorted(latest.rows if latest else [], key=lambda row: _ORDER.index(row["verdict"]))
-    context = {
-        "project": project,
-        "latest": latest,
-        "rows": rows,
-        "counts": [(name, sum(row["verdict"] == name for row in rows)) for name in _ORDER],
-        "unclaimed": costs.unclaimed_links(project).select_related("annotator"),
-    }
-    return render(request, "projects/payment.html", context)
-
-
 def _template(request: HttpRequest) -> bytes:
     if file := request.FILES.get("template"):
         return bytes(file.read(MAX_TEMPLATE_BYTES + 1))
@@ -118,7 +98,7 @@ def _template(request: HttpRequest) -> bytes:
 
 def _page(request: HttpRequest, project: Project, **given: Any) -> HttpResponse:
     needed = costs.still_needed(project)
-    unused = costs.paid_links(project).filter(opened_at=None, revoked=False).count()
+    unused = paid_links(project).filter(opened_at=None, revoked=False).count()
     context = {
         "project": project,
         "terms": (terms := TermsForm(instance=project)),

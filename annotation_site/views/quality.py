@@ -11,7 +11,7 @@ from annotation_site.actions import checks
 from annotation_site.models import Check
 from annotation_site.queries import quality as figures
 from annotation_site.queries.access import own_project
-from annotation_site.queries.checks import checks_with_results, promotable, resting_checks
+from annotation_site.queries.checks import checks_to_review, checks_with_results, promotable, resting_checks
 from annotation_site.views.crowd_forms import CheckForm
 from annotation_site.views.refusals import refusal_as_message
 
@@ -33,6 +33,7 @@ def quality(request: HttpRequest, project_id: int) -> HttpResponse:
         "alphas": figures.FirstAnswers(project).by_block(),
         "practice": [each for each in live if each.kind == Check.Kind.PRACTICE],
         "checks": [each for each in live if each.kind == Check.Kind.CHECK],
+        "doubtful": len(checks_to_review(project)),
         "candidates": promotable(project)[:CANDIDATES],
         "resting": resting_checks(project).count(),
     }

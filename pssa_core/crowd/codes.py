@@ -1,18 +1,23 @@
-"""Completion codes, and the claims that workers make with them."""
+"""Completion codes, and the lists in which workers hand them in."""
 
 import io
 import re
 import secrets
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from itertools import islice
 from typing import IO, NamedTuple, TypeVar
 
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
 from pssa_core.errors import InputError, gettext_noop
 from pssa_core.readers import Columns, Row, read_rows
+from pssa_core.text import storable
 
 LENGTH = 8
 MOST_CLAIMS = 20_000
+_MOST_TYPOS = 2  # A made-up code comes this close to one of 5,000 real ones about once in 500 tries.
 _LETTERS = "ACDFHJKMNPRTUVWXY"  # none that is taken for a digit
 _SEPARATORS = re.compile(r"[\s\-‐-―−ー_\u200b]")
 # In order of preference.
@@ -25,17 +30,22 @@ _WORKER = (
     "ランサーID",
     "worker_id",
 )
-_WORKER_NAME = ("作業者", "作業者名", "ワーカー", "ランサー", "ユーザー名", "worker")
+_WORKER_NAME = ("作業者", "作業者名", "ワーカー", "ランサー", "ランサー名", "ユーザー名", "worker")
 _TASK = ("作業ID", "Submission id", "回答ID", "task_id")
+_RETURNED = ("RETURNED", "TIMED-OUT", "REJECTED")  # Prolific gives the place of these to somebody else.
 _Each = TypeVar("_Each")
 
 
-class Claim(NamedTuple):
+class HandedIn(NamedTuple):
+    """One row of a result file, or one pasted code."""
+
     line: int
     typed: str
     code: str  # the known one that it holds, or ""
-    worker: str  # as the platform knows them, or ""
-    task: str
+    worker: str = ""  # as the platform knows them
+    task: str = ""
+    given_link: str = ""  # the name of the link that the platform gave them
+    is_returned: bool = False
 
 
 def new_codes(count: int, taken: Collection[str]) -> list[str]:
@@ -51,55 +61,88 @@ def new_codes(count: int, taken: Collection[str]) -> list[str]:
 
 
 def code_in(text: str, known: Collection[str]) -> str:
-    """Whatever its width, case and spacing, and whatever was pasted with it."""
-    plain = _SEPARATORS.sub("", unicodedata.normalize("NFKC", text[:500])).upper()
+    """Return the known code in the text, whatever its width, case and spacing, and whatever came with it."""
+    plain = _plain(text)
     windows = (plain[start : start + LENGTH] for start in range(len(plain)))
     return next((code for code in (plain, *windows) if code in known), "")
 
 
-def pasted_claims(text: str, known: Collection[str]) -> list[Claim]:
-    """One a line, or several with commas or spaces between."""
-    claims = []
-    for number, line in enumerate(io.StringIO(text, newline=None), 1):
+def likely_code(text: str, known: Collection[str]) -> str:
+    """Return the known code that the text misses by a typo or two, or ""."""
+    words = [word for word in re.findall("[0-9A-Z]+", _plain(text)) if abs(len(word) - LENGTH) <= _MOST_TYPOS]
+    near = [
+        (typos, code)
+        for word in words
+        for code, typos, _ in process.extract(word, known, scorer=OSA.distance, score_cutoff=_MOST_TYPOS)
+    ]
+    return min(near)[1] if near else ""
+
+
+def pasted_codes(text: str, known: Collection[str]) -> list[HandedIn]:
+    """Read one code a line, or several with commas or spaces between."""
+    rows = []
+    for number, line in enumerate(_limited(list(io.StringIO(text, newline=None))), 1):
         parts = [part for part in re.split(r"[\s,，、;]+", line) if part]
-        for typed in parts if sum(bool(code_in(part, known)) for part in parts) > 1 else [line.strip()]:
-            claims += [Claim(number, typed[:200], code_in(typed, known), "", "")] if typed else []
-    return _limited(claims)
+        codes = (code_in(part, known) or likely_code(part, known) for part in parts)
+        has_several = len(parts) > 1 and sum(map(bool, codes)) > 1
+        for typed in filter(None, parts if has_several else [line.strip()]):
+            rows.append(HandedIn(number, storable(typed[:200]), code_in(typed, known)))
+    return _limited(rows)
 
 
-def read_claims(file: IO[bytes], name: str, known: Collection[str]) -> list[Claim]:
-    """A platform's result file. Its columns vary, so the codes are in whichever holds the most known ones."""
+def read_result_file(
+    file: IO[bytes], name: str, known: Collection[str], link_in: Callable[[str], str] = lambda cell: ""
+) -> list[HandedIn]:
+    """Read a platform's result file. Its columns vary, so the codes and links are found by their values.
+
+    `link_in` returns the name of the link that a cell holds, or "".
+    """
     rows = _limited(list(islice(read_rows(file, name, Columns(optional=True)), MOST_CLAIMS + 1)))
     if rows and any(code_in(cell, known) for cell in rows[0].header):  # The file has no header.
         rows.insert(0, rows[0]._replace(post=rows[0].post._replace(line=1), cells=rows[0].header))
     width = len(rows[0].header) if rows else 0
-    cells = [[str(cell or "") for cell in (*row.cells, *[""] * width)][:width] for row in rows]
-    codes = [[code_in(cell, known) for cell in own] for own in cells]
-    found = [sum(map(bool, column)) for column in zip(*codes, strict=True)]
-    if not any(found):
+    columns = [[_text_at(row, place) for row in rows] for place in range(width)]
+    typed = _column_with_most(columns, lambda cell: code_in(cell, known))
+    typed = typed or _column_with_most(columns, lambda cell: likely_code(cell, known))
+    if not typed:
         raise InputError(
             gettext_noop(
                 "No column holds a completion code of this project. Check that it is the right file."
             )
         )
-    at = found.index(max(found))
+    links = _column_with_most([each for each in columns if each is not typed], link_in) or [""] * len(rows)
     return [
-        Claim(
-            row.post.line,
-            own[at][:200],
-            code[at],
-            _cell(row, _WORKER) or _cell(row, _WORKER_NAME),
-            _cell(row, _TASK),
+        HandedIn(
+            line=row.post.line,
+            typed=text[:200],
+            code=code_in(text, known),
+            worker=_cell(row, _WORKER) or _cell(row, _WORKER_NAME),
+            task=_cell(row, _TASK),
+            given_link=link_in(link),
+            is_returned=row.has("Participant id") and _cell(row, ("Status",)).upper() in _RETURNED,
         )
-        for row, own, code in zip(rows, cells, codes, strict=True)
+        for row, text, link in zip(rows, typed, links, strict=True)
     ]
 
 
+def _plain(text: str) -> str:
+    return _SEPARATORS.sub("", unicodedata.normalize("NFKC", text[:500])).upper()
+
+
+def _text_at(row: Row, place: int) -> str:
+    return storable(str(row.cells[place] or "")) if place < len(row.cells) else ""
+
+
+def _column_with_most(columns: list[list[str]], find: Callable[[str], str]) -> list[str] | None:
+    counts = [sum(bool(find(cell)) for cell in column) for column in columns]
+    return columns[counts.index(max(counts))] if any(counts) else None
+
+
 def _cell(row: Row, names: tuple[str, ...]) -> str:
-    return str(row.get(*names) or "").strip()[:200]
+    return storable(str(row.get(*names) or "").strip()[:200])
 
 
-def _limited(claims: list[_Each]) -> list[_Each]:
-    if len(claims) > MOST_CLAIMS:
+def _limited(rows: list[_Each]) -> list[_Each]:
+    if len(rows) > MOST_CLAIMS:
         raise InputError(gettext_noop("Check at most %(limit)s codes at a time."), limit=MOST_CLAIMS)
-    return claims
+    return rows

@@ -2,47 +2,113 @@
 
 import math
 import random
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Sequence
+from typing import NamedTuple
 
 PASS_MARK = 0.75
 PRACTICE_TRIES = 2
 FASTEST_SECONDS = 0.6  # Nobody reads a post and chooses in less.
 MOST_HASTE = 12
-MOST_SUSPICION = 5.0
+MOST_SUSPICION = 5.7
+SKIPS_TO_WARN = 8
+MOST_SKIPS = 20
 
-_FIRST_ANSWERS = 12
-_CLOSE_GAP, _USUAL_GAP = 3, 12
-_CAREFUL, _CARELESS = 0.85, 0.4  # the share of checks that each gets right
-_MOST_CREDIT = 1.5  # So a good start does not hide later carelessness for long.
+_FIRST_ANSWERS = 15
+_SHORT_RUN, _USUAL_RUN = 3, 12
+_DOUBT, _STRONG_DOUBT = 0.5, 1.5  # One wrong check causes the first, and two in a row the second.
+_MOST_CREDIT = 0.4  # So a good start does not hide later carelessness for long.
+
+# The share of checks that each gets right. Nobody is held to more than the first, however good the crowd is.
+_HONEST, _GUESSING = 0.75, 0.3
+# How often somebody with a habit gives their one answer, and any other.
+_HABITUAL, _OUT_OF_HABIT = 0.8, 0.05
+# A check starts as if it had these answers, so that a few people's bad luck excuses nobody.
+_PRIOR_RIGHT, _PRIOR_ANSWERS = 7, 8
+_ANSWERS_TO_DOUBT_A_CHECK = 5
+
+
+class Tally(NamedTuple):
+    """How people have answered one check item."""
+
+    right: int = 0
+    answers: int = 0
+
+    @property
+    def most_fail(self) -> bool:
+        return self.answers >= _ANSWERS_TO_DOUBT_A_CHECK and 2 * self.right < self.answers
+
+
+class Result(NamedTuple):
+    """One person's answer to a check item."""
+
+    answer: Hashable
+    is_right: bool
+    others: Tally = Tally()  # It matters only for a wrong answer.
 
 
 def is_check_turn(secret: str, position: int, suspicion: float) -> bool:
-    """One at an unforeseeable place in each run of answers. Runs are short at first, and while in doubt."""
-    gap = _CLOSE_GAP if position < _FIRST_ANSWERS or suspicion > 0 else _USUAL_GAP
-    return random.Random(f"{secret}:{position // gap}").randrange(gap) == position % gap
+    """Return whether the answer at this position is a check. Each run has one at an unforeseeable place.
+
+    Runs are short at first and while in doubt. In strong doubt, all but one of a run are checks.
+    """
+    run = _SHORT_RUN if position < _FIRST_ANSWERS or suspicion > _DOUBT else _USUAL_RUN
+    is_picked = random.Random(f"{secret}:{position // run}").randrange(run) == position % run
+    return not is_picked if suspicion > _STRONG_DOUBT else is_picked
 
 
 def expected_checks(answers: int) -> float:
-    """Among a careful person's first answers. A slip now and then adds a fifth to the usual rate."""
-    return min(answers, _FIRST_ANSWERS) / _CLOSE_GAP + 1.2 * max(0, answers - _FIRST_ANSWERS) / _USUAL_GAP
+    """Return the checks among a careful person's first answers. Slips add a fifth to the usual rate."""
+    first = min(answers, _FIRST_ANSWERS)
+    return first / _SHORT_RUN + 1.2 * (answers - first) / _USUAL_RUN
 
 
-def suspicion(results: Iterable[bool]) -> float:
-    """The log odds that these checks were answered carelessly, as a cumulative sum (Page, 1954)."""
-    total = 0.0
-    for right in results:
-        odds = _CARELESS / _CAREFUL if right else (1 - _CARELESS) / (1 - _CAREFUL)
-        total = max(-_MOST_CREDIT, total + math.log(odds))
-    return total
+def suspicion(results: Sequence[Result]) -> float:
+    """Return the log odds of the likeliest kind of carelessness: guessing, or one answer for everything."""
+    fair = [each for each in results if each.is_right or not each.others.most_fail]
+    guessing = [_GUESSING if each.is_right else 1 - _GUESSING for each in fair]
+    habits = [
+        [_HABITUAL if each.answer == habit else _OUT_OF_HABIT for each in fair]
+        for habit in {each.answer for each in fair}
+    ]
+    honest = [_chance_if_honest(each) for each in fair]
+    return max(_cumulative_sum(careless, honest) for careless in (guessing, *habits))
+
+
+def lead_after(lead: int, events: Iterable[bool], most: int) -> int:
+    """Return how far the true events have lately outnumbered the others. Once at `most`, it stays there."""
+    for event in events:
+        if lead < most:
+            lead = max(0, lead + (1 if event else -1))
+    return lead
 
 
 def haste_after(haste: int, seconds: Iterable[float]) -> int:
-    """How far the impossibly fast answers have lately outnumbered the others."""
-    for each in seconds:
-        if haste < MOST_HASTE:
-            haste = max(0, haste + (1 if each < FASTEST_SECONDS else -1))
-    return haste
+    return lead_after(haste, (each < FASTEST_SECONDS for each in seconds), MOST_HASTE)
+
+
+def skipping_after(skipping: int, skips: Iterable[bool]) -> int:
+    """Answers that arrive together cannot pass the warning, so nobody is paused without one."""
+    if skipping < SKIPS_TO_WARN:
+        return min(lead_after(skipping, skips, MOST_SKIPS), SKIPS_TO_WARN)
+    return lead_after(skipping, skips, MOST_SKIPS)
 
 
 def passes(right: int, asked: int) -> bool:
     return right >= PASS_MARK * asked
+
+
+def _chance_if_honest(result: Result) -> float:
+    """A mistake is likelier on a check that the others get wrong too."""
+    if result.is_right:
+        return _HONEST
+    right, answers = result.others
+    others_right = (right + _PRIOR_RIGHT) / (answers + _PRIOR_ANSWERS)
+    return 1 - min(_HONEST, others_right)
+
+
+def _cumulative_sum(careless: Sequence[float], honest: Sequence[float]) -> float:
+    """Page (1954). Each pair holds the chances of one answer."""
+    total = 0.0
+    for if_careless, if_honest in zip(careless, honest, strict=True):
+        total = max(-_MOST_CREDIT, total + math.log(if_careless / if_honest))
+    return total

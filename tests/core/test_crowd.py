@@ -8,31 +8,17 @@ from hypothesis import strategies as st
 
 from pssa_core.crowd.aggregation import METHODS, aggregate
 from pssa_core.crowd.agreement import agreement_with_others, alpha
-from pssa_core.crowd.codes import code_in, new_codes, pasted_claims, read_claims
+from pssa_core.crowd.codes import code_in, likely_code, new_codes, pasted_codes, read_result_file
 from pssa_core.crowd.costs import needs
-from pssa_core.crowd.screening import MOST_HASTE, MOST_SUSPICION, haste_after, is_check_turn, suspicion
 from pssa_core.crowd.task_files import TaskFile
 from pssa_core.errors import InputError
 
 KNOWN = {"ACDF3467", "HJKM9XYA"}
 
 
-def test_checks_come_often_at_first_and_while_in_doubt():
-    def count(positions, doubt):
-        return sum(is_check_turn("secret", position, doubt) for position in positions)
-
-    assert [count(range(12), 0), count(range(12, 132), 0), count(range(12, 132), 1)] == [4, 10, 40]
-
-
-def test_a_few_slips_are_not_enough_and_a_good_start_is_no_shelter():
-    assert suspicion([False] * 3) < MOST_SUSPICION <= suspicion([False] * 4)
-    assert suspicion([True, False, True, True] * 15) < MOST_SUSPICION <= suspicion([True] * 50 + [False] * 5)
-    assert haste_after(0, [0.2, 3] * 100) < MOST_HASTE == haste_after(0, [0.2] * 12 + [3])
-
-
 def test_the_estimate_allows_for_disagreement_and_checks():
     assert needs(1000, 1, 50, 150, checks=False) == (1000, 20, 3000)
-    assert needs(1000, 2, 50, 150, checks=True) == (2963, 60, 9000)
+    assert needs(1000, 2, 50, 150, checks=True) == (3013, 61, 9150)
 
 
 def test_dawid_skene_sees_through_two_careless_workers():
@@ -82,12 +68,29 @@ def test_a_code_matches_however_it_is_typed(typed):
     assert code_in(typed, KNOWN) == "ACDF3467"
 
 
+@pytest.mark.parametrize(
+    ("typed", "likely"),
+    [
+        *(
+            (typo, "ACDF3467")
+            for typo in ("ACDF3461", "CADF3467", "acdf346", "コードはＡＣＤＦＦ３４６７です", "A0DF3487")
+        ),
+        *((other, "") for other in ("ACDF", "AAAAAAAA", "A0D03487", "")),
+    ],
+)
+def test_a_typo_or_two_leads_to_the_likely_code(typed, likely):
+    assert likely_code(typed, KNOWN) == likely
+
+
 def test_new_codes_match_only_themselves():
     codes = new_codes(500, KNOWN)
     assert [code_in(code.lower(), {*codes}) for code in codes] == codes
-    assert [
-        claim.code for claim in pasted_claims("ACDF3467、hjkm9xya\r\n\nACDF 3467\nわからない", KNOWN)
-    ] == ["ACDF3467", "HJKM9XYA", "ACDF3467", ""]
+    assert [claim.code for claim in pasted_codes("ACDF3467、hjkm9xya\r\n\nACDF 3467\nわからない", KNOWN)] == [
+        "ACDF3467",
+        "HJKM9XYA",
+        "ACDF3467",
+        "",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -103,7 +106,7 @@ def test_new_codes_match_only_themselves():
     ],
 )
 def test_result_files_need_no_particular_columns(content, workers):
-    claims = read_claims(io.BytesIO(content.encode("cp932")), "結果.csv", KNOWN)
+    claims = read_result_file(io.BytesIO(content.encode("cp932")), "結果.csv", KNOWN)
     assert [(claim.code, claim.worker) for claim in claims] == list(
         zip(["ACDF3467", ""], workers, strict=True)
     )
@@ -111,7 +114,7 @@ def test_result_files_need_no_particular_columns(content, workers):
 
 def test_the_wrong_result_file_rejects_nobody():
     with pytest.raises(InputError, match="right file"):
-        read_claims(io.BytesIO(b"worker,code\na,QQQQ\n"), "a.csv", KNOWN)
+        read_result_file(io.BytesIO(b"worker,code\na,QQQQ\n"), "a.csv", KNOWN)
 
 
 def test_a_template_keeps_its_encoding_delimiter_and_other_columns():

@@ -22,11 +22,14 @@ LET_IN = {
     "work join sign-in-link login language health api:schema": ROLES,
     "logout projects new-project password tokens api:projects api:tokens": ACCOUNTS,
     "api:work": {"annotator"},
-    "review api:review api:ruling": {"manager", "reviewer"},
+    "review ruled rule-on-check api:review api:ruling api:doubtful-checks api:check-ruling": {
+        "manager",
+        "reviewer",
+    },
     """dashboard start pilot pause resume stop retry posts check-file pool edit-dictionary remove-upload
     annotators label-myself hiring issue revoke-batch rehearse payment quality resting retire promote log
     exports settings managers delete plan prepare preview new-stage stage dictionary models model apply
-    experiment remove-job opinions
+    experiment remove-job opinions overrule overrule-link merge undo-merge api:claim api:merges api:merge
     api:project api:start api:pilot api:pause api:resume api:stop api:retry api:stages api:stage api:imports
     api:upload api:staged api:posts api:removals api:dictionaries api:export api:annotators api:annotator
     api:suspend api:reinstate api:discard api:restore api:agreement api:checks api:resting api:check
@@ -45,7 +48,9 @@ def cast():
     project.finished(project.post("models"))
     row, person = Project.objects.get(), project.people(1)[0]
     project.post("reviewers", name="reviewer")
-    project.hire(1)
+    project.hire(2)
+    project.post("payments", codes="AAAAAAAA")
+    merge = project.post("merges", annotators=[each["annotator"] for each in project.get("links")]).json()
     outsider = ApiProject("outsider")
     clients = {"anonymous": Client, "annotator": lambda: token_client(person.details["token"])}
     for role, user in {
@@ -68,7 +73,9 @@ def cast():
             "model_id": model.pk,
             "job_id": model.job_id,
             "batch_id": batch.pk,
-            "link_id": batch.links.get().pk,
+            "link_id": batch.links.first().pk,
+            "claim_id": row.claims.get().pk,
+            "merge_id": merge["id"],
         },
         **{"manager_id": project.owner.pk, "token_id": Token.objects.get(manager=project.owner).pk},
         **{"token": person.details["token"], "table": "labels", "extension": "csv"},

@@ -6,6 +6,7 @@ from annotation_site.actions.people import ensure_manager, issue_token
 from annotation_site.models import Check, Item, Project
 from tests.support.api import ApiProject, demo_project, run_jobs, token_client
 from tests.support.posts import FEELING, REQUEST, numbered_posts
+from tests.support.result_files import Row, check, code_of
 
 APP = "annotation_site"
 
@@ -110,3 +111,47 @@ def test_the_upgrade_marks_the_disputes_that_the_release_missed():
     go_back_to_the_release().get_model(APP, "Item").objects.update(disputed=False)
     upgrade()
     assert (project.export("labels"), Item.objects.filter(disputed=True).count()) == (before, 2)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_released_project_keeps_the_approvals_of_every_list():
+    project = ApiProject(block_sizes=[20], quota=2, quality_checks=False).start()
+    people = project.hire(3)
+    first, second = map(code_of, people[:2])
+    held = people[2].take()
+    names = [person.details["name"] for person in people]
+
+    def row(line, worker, code, link, verdict, reason):
+        return {
+            "line": line,
+            "worker": worker,
+            "task": "",
+            "code": code,
+            "link": link,
+            "verdict": verdict,
+            "reason": reason,
+        }
+
+    lists = go_back_to_the_release().get_model(APP, "Reconciliation").objects
+    earlier = [
+        row(2, "甲", first, names[0], "approve", "complete"),
+        row(3, "乙", first, names[0], "reject", "reused_code"),
+        row(4, "丙", "AAAAAAAA", None, "reject", "unknown_code"),
+    ]
+    later = [
+        row(1, "", first, names[0], "check", "claimed_before"),
+        row(2, "", second, names[1], "approve", "complete"),
+    ]
+    lists.create(project_id=project.id, name="結果.csv", rows=earlier)
+    lists.create(project_id=project.id, rows=later)
+    upgrade()
+    project.post(f"annotators/{project.get('links')[0]['annotator']}/suspend")
+    assert [(each["worker"], each["link"], each["verdict"]) for each in project.export("payments")] == [
+        ("甲", names[0], "approve"),
+        ("乙", names[0], "check"),
+        ("丙", None, "reject"),
+        ("", names[1], "approve"),
+    ]
+    assert [each["name"] for each in project.get("payments")["lists"]] == ["", "結果.csv"]
+    assert check(project, Row(first, "甲"), Row(second, "丁")) == [("approve", "complete")] * 2
+    assert (project.get("costs")["spent"]["approved"], people[2].take()) == (300, held)

@@ -1,12 +1,14 @@
+"""Paid links: their quota, their code and their cost."""
+
 import re
-from urllib.parse import urlsplit
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.test import Client
 
-from tests.support.api import ApiProject, Person
+from annotation_site.models import Link
+from tests.support.api import ApiProject
 from tests.support.posts import OTHER
+from tests.support.result_files import code_of, verdicts
 
 
 @pytest.fixture
@@ -14,12 +16,10 @@ def project():
     return ApiProject(block_sizes=[20], quota=5, price=100, evaluation_size=0, quality_checks=False).start()
 
 
-def code_of(person):
-    return person.label(lambda text: OTHER, 99)["link"]["code"]
-
-
-def verdicts(response):
-    return [(row["verdict"], row["reason"]) for row in response.json()["results"]]
+def pause(project, number=0):
+    path = f"annotators/{project.get('links')[number]['annotator']}"
+    project.post(f"{path}/suspend")
+    return path
 
 
 def test_a_link_ends_at_its_quota_and_late_answers_count(project):
@@ -43,44 +43,102 @@ def test_a_worker_with_nothing_to_do_can_wait_or_take_a_code():
     assert verdicts(project.post("payments", codes=code)) == [("check", "unfinished")]
 
 
-def test_each_code_gets_its_verdict_and_the_same_file_the_same_ones(project):
-    people = project.hire(4)
-    good, failed, unclaimed = map(code_of, people[:3])
-    project.post(f"annotators/{project.get('links')[1]['annotator']}/discard")
-    wide = good.lower().translate({code: code + 0xFEE0 for code in range(33, 127)})
-    content = f"作業ID,作業者,コード\n1,甲,{wide}\n2,乙,{failed}\n3,丙,{good}\n4,丁,AAAAAAAA\n".encode(
-        "cp932"
-    )
-    for _ in range(2):
-        response = project.send(content, "結果.csv", "payments")
-        assert verdicts(response) == [
-            ("approve", "complete"),
-            ("check", "failed_checks"),
-            ("reject", "reused_code"),
-            ("reject", "unknown_code"),
-        ]
-    assert [link["name"] for link in response.json()["unclaimed"]] == [people[2].details["name"]]
-    assert verdicts(project.send(f"作業ID,コード\n9,{good}\n".encode(), "a.csv", "payments")) == [
-        ("reject", "reused_code")
-    ]
-    assert verdicts(project.post("payments", codes=f"{good}\n{unclaimed}")) == [
-        ("check", "claimed_before"),
-        ("approve", "complete"),
-    ]
-    assert [row["verdict"] for row in project.export("payments")] == ["check", "approve"]
-    assert project.get("costs")["spent"]["yen"] == 300
+def test_no_answer_earns_no_code(project):
+    [person] = project.hire(1)
+    project.post("pause")
+    assert person.work(finish=True)["link"]["code"] is None
+    project.post("stop")
+    assert (person.work()["state"], person.work()["link"]["code"]) == ("finished", None)
 
 
-def test_links_that_the_platform_shows_to_be_one_workers_vote_once(project):
-    codes = list(map(code_of, project.hire(2)))
-    assert project.progress()["labelled"] == 5
-    response = project.send(f"作業者,コード\n甲,{codes[0]}\n甲,{codes[1]}\n".encode(), "a.csv", "payments")
-    assert verdicts(response) == [("approve", "complete")] * 2
+def test_the_cost_is_what_is_approved_and_what_waits_by_its_share(project):
+    finished, stopped, _unused = project.hire(3)
+    project.post("payments", codes=code_of(finished))
+    stopped.label(lambda text: OTHER, 1)
+    pause(project, 1)
+    [row] = project.post("payments", codes=code_of(stopped)).json()["results"]
+
+    def figures():
+        spent = project.get("costs")["spent"]
+        return [spent[name] for name in ("approved", "waiting", "yen", "most")]
+
+    assert figures() == [100, 20, 120, 300]
+    project.post(f"payments/{row['id']}", verdict="approve")
+    assert figures() == [200, 0, 200, 300]
+    project.post(f"payments/{row['id']}", verdict="reject")
+    assert figures() == [100, 0, 100, 200]
+
+
+def test_a_paused_worker_leaves_another_link_unused(client, project):
+    first, second = project.hire(2)
+    client.get(first.details["link"])
+    first.label(lambda text: OTHER, 1)
+    pause(project)
+    page = client.get(second.details["link"]).text
+    assert "このリンクは未使用のまま" in page
+    assert second.details["token"] not in page
+    assert project.get("links")[1]["opened_at"] is None
+    assert verdicts(project.post("payments", codes=code_of(second))) == [("approve", "complete")]
+
+
+def test_a_link_that_was_open_when_its_worker_was_paused_gives_no_code(client, project):
+    first, second = project.hire(2)
+    for person in (first, second):
+        client.get(person.details["link"])
+        person.take()
+    first.label(lambda text: OTHER, 1)
+    pause(project)
+    assert [bool(code_of(person)) for person in (first, second)] == [True, False]
+
+
+def test_reinstating_lets_a_worker_finish_a_link_whose_code_was_checked(project):
+    [person] = project.hire(1)
+    person.label(lambda text: OTHER, 2)
+    path = pause(project)
+    assert verdicts(project.post("payments", codes=code_of(person))) == [("check", "failed_checks")]
+    project.post(f"{path}/reinstate")
+    assert (person.work()["state"], project.export("payments")[0]["reason"]) == ("open", "unfinished")
+    code_of(person)
+    assert [row["verdict"] for row in project.export("payments")] == ["approve"]
+
+
+def test_reinstating_says_so_if_no_link_is_left_to_work_by(client, project):
+    [person] = project.hire(1)
+    code = code_of(person)
+    pause(project)
+    assert verdicts(project.post("payments", codes=code)) == [("check", "failed_checks")]
+    client.force_login(project.owner)
+    form = {"reinstate": project.get("links")[0]["annotator"]}
     assert (
-        project.progress()["labelled"],
-        len(project.get("annotators")),
-        len(project.export("answers")),
-    ) == (0, 1, 10)
+        "別のリンクが必要です" in client.post(f"/projects/{project.id}/annotators/", form, follow=True).text
+    )
+    assert [row["verdict"] for row in project.export("payments")] == ["approve"]
+
+
+def test_two_links_of_one_person_hold_different_posts_and_each_is_credited(client, project):
+    people = project.hire(2)
+    for person in people:
+        client.get(person.details["link"])
+    held = [person.take() for person in people]
+    assert len({*held[0], *held[1]}) == 10
+    people[0].work(release=True)
+    assert people[1].take() == held[1]
+    replies = [
+        person.work(*({"item": item, "labels": OTHER} for item in own))
+        for person, own in zip(people, held, strict=True)
+    ]
+    assert [(reply["link"]["done"], reply["reason"]) for reply in replies] == [(5, "quota")] * 2
+
+
+def test_a_link_takes_over_the_posts_of_its_workers_other_link_once_that_is_silent(client):
+    project = ApiProject(block_sizes=[3], votes=1, evaluation_size=0, quality_checks=False).start()
+    left_open, in_use = project.hire(2)
+    client.get(left_open.details["link"])
+    client.get(in_use.details["link"])
+    held = left_open.take()
+    assert (len(held), in_use.take()) == (3, [])
+    Link.objects.update(seen_at="2020-01-01T00:00Z")
+    assert in_use.take() == held
 
 
 def test_a_second_link_in_one_browser_continues_the_same_annotator(client, project):
@@ -100,24 +158,6 @@ def test_the_cap_holds_and_revoking_unused_links_makes_room(project):
     assert unused.client.post(unused.path).status_code == 401
     assert code_of(begun)
     assert project.post("batches", size=2).status_code == 201
-
-
-def test_prolific_shares_one_link_and_knows_who_comes_back(project):
-    assert (
-        project.post("batches", platform="prolific", size=1, completion_url="javascript:alert(1)").status_code
-        == 400
-    )
-    done = "https://app.prolific.com/submissions/complete?cc=C1"
-    [shared] = project.post("batches", platform="prolific", size=1, completion_url=done).json()["links"]
-    path, participant = urlsplit(shared["link"]).path, "5f" * 12
-    first, again = (Client().get(path, {"PROLIFIC_PID": participant}).url for _ in range(2))
-    assert [
-        Client().get(path, {"PROLIFIC_PID": each}).status_code for each in ("6e" * 12, "{{%PROLIFIC_PID%}}")
-    ] == [400, 400]
-    assert done in Client().get(first).text
-    assert code_of(Person(project, details={"token": again.split("/")[2]}))
-    result = f"Submission id,Participant id,Completion code\ns1,{participant},C1\n".encode()
-    assert verdicts(project.send(result, "prolific.csv", "payments")) == [("approve", "complete")]
 
 
 def test_the_page_fills_the_platforms_template_and_warns_of_a_local_address(client, project, settings):

@@ -1,5 +1,5 @@
 // Takes up the guideline and the labels when the manager has changed them.
-import { withStorage } from "./outbox.js";
+import { load, store } from "./device.js";
 
 const work = document.getElementById("work");
 let busy = false;
@@ -26,14 +26,14 @@ export async function renewInstructions(version) {
   }
 }
 
-const readKey = `pssa-guideline:${work.dataset.annotator}`;
+const readKey = `pssa-read:${work.dataset.annotator}`;
 
 // True if this device last showed the annotator other instructions.
 export function changedSinceRead() {
-  const read = withStorage((storage) => storage.getItem(readKey));
+  const read = load(readKey);
   return Boolean(read) && read !== work.dataset.guidelineVersion;
 }
 
 export function markAsRead() {
-  withStorage((storage) => storage.setItem(readKey, work.dataset.guidelineVersion));
+  store(readKey, work.dataset.guidelineVersion);
 }

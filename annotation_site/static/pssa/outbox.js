@@ -1,48 +1,51 @@
-export function withStorage(use) {
-  try {
-    return use(localStorage);
-  } catch {
-    return undefined; // Storage is blocked or full. Answers are still sent from memory.
-  }
-}
+// The answers that the server has not acknowledged. All tabs share them, and whichever can sends them.
+import { erase, isOnlyInMemory, keysWith, load, store } from "./device.js";
 
-// Answers that the server has not acknowledged. Each has its own key, so two tabs never overwrite each other.
 export class Outbox {
-  #answers = new Map();
   #prefix;
-  #revision = 0;
 
+  // Each answer has a key of its own, so two tabs never overwrite each other's.
   constructor(annotator) {
     this.#prefix = `pssa:${annotator}:`;
-    withStorage((storage) => {
-      const keys = Object.keys(storage).filter((key) => key.startsWith(this.#prefix));
-      for (const answer of keys.map((key) => JSON.parse(storage.getItem(key)))) this.#answers.set(answer.item, answer);
-    });
+    for (const answer of history.state?.[this.#prefix] ?? []) {
+      if (!(this.get(answer.item)?.revision > answer.revision)) this.put(answer);
+    }
   }
 
   get answers() {
-    return [...this.#answers.values()];
+    const answers = keysWith(this.#prefix).map(load).filter(Boolean);
+    return answers.sort((one, other) => one.revision - other.revision);
   }
 
-  has(item) {
-    return this.#answers.has(item);
+  // These would be lost with the tab.
+  get fragileAnswers() {
+    return keysWith(this.#prefix).filter(isOnlyInMemory).map(load);
   }
 
-  put(item, labels, details) {
-    this.#revision = Math.max(Date.now(), this.#revision + 1);
-    const answer = { item, revision: this.#revision, ...details, ...(labels ? { labels } : { skip: true }) };
-    this.#answers.set(item, answer);
-    withStorage((storage) => storage.setItem(this.#prefix + item, JSON.stringify(answer)));
+  get(item) {
+    return load(this.#prefix + item);
+  }
+
+  put(answer) {
+    store(this.#prefix + answer.item, answer);
+    this.#keepOverReloads();
   }
 
   // A correction made while its original was on the way stays.
   acknowledge(sent) {
     for (const { item, revision } of sent) {
-      if (this.#answers.get(item)?.revision === revision) this.#answers.delete(item);
-      withStorage((storage) => {
-        const key = this.#prefix + item;
-        if (JSON.parse(storage.getItem(key))?.revision === revision) storage.removeItem(key);
-      });
+      if (this.get(item)?.revision === revision) erase(this.#prefix + item);
+    }
+    this.#keepOverReloads();
+  }
+
+  // A tab's history outlasts a reload, even where storage is blocked.
+  #keepOverReloads() {
+    const answers = this.fragileAnswers;
+    try {
+      if (answers.length || history.state) history.replaceState(answers.length ? { [this.#prefix]: answers } : null, "");
+    } catch {
+      // Safari limits how often this is done. The next answer or reply does it again.
     }
   }
 }

@@ -1,44 +1,94 @@
 // The review queue: one key rules on the marked post, and marks the next.
-import { pressByKey } from "./keys.js";
+import { dropUnreadPresses, markShown, pressByKey } from "./presses.js";
 
-const cards = [...document.querySelectorAll("form.ruling")];
+const byId = (id) => document.getElementById(id);
+const cards = [...document.querySelectorAll(".ruling")];
+const headers = {
+  "Accept-Language": document.documentElement.lang,
+  "Content-Type": "application/json",
+  "X-CSRFToken": byId("keys").dataset.csrf,
+};
+const seenRuled = new Set(cards.filter(isRuled)); // A choice on these may replace somebody else's ruling.
 let current = cards[0];
+let requests = Promise.resolve(); // They go one at a time, so that the last choice is the one that stands.
+let unsent = 0;
+
+function isRuled(card) {
+  return "labels" in card.dataset;
+}
+
+function labelsOf(value) {
+  return value ? value.split(",") : [];
+}
 
 function mark(card) {
   if (!card) return;
   for (const each of cards) each.classList.toggle("current", each === card);
   current = card;
   card.scrollIntoView({ block: "nearest" });
+  markShown();
 }
 
-async function rule(event) {
-  event.preventDefault();
-  const card = event.target;
-  const body = new FormData(card);
-  const { name, value } = event.submitter;
-  if (name) body.delete("labels");
-  if (name === "labels") for (const label of value.split(",")) body.append("labels", label);
-  if (name === "exclude") body.set("exclude", "true");
-  card.elements.first.value = "false";
-  mark(cards[cards.indexOf(card) + 1]);
-  const headers = { "Accept-Language": document.documentElement.lang };
-  const response = await fetch(card.action, { method: "POST", body, headers }).catch(() => null);
+function render(card) {
+  const { labels } = card.dataset;
+  card.classList.toggle("ruled", isRuled(card));
+  for (const button of card.querySelectorAll("button[value]")) button.setAttribute("aria-pressed", button.value === labels);
+  for (const box of card.querySelectorAll("[name=several]")) box.checked = labelsOf(labels).includes(box.value);
+  card.querySelector("[name=undo]").disabled = !isRuled(card);
+  if (byId("more")) byId("more").hidden = !cards.every(isRuled);
+}
+
+// `labels` is a list, which is empty to leave the post out, or null to undo the ruling.
+async function save(card, labels) {
+  const example = card.querySelector("[name=example]");
+  const ruling = { labels, exclude: labels?.length === 0, example: example.checked, first: !seenRuled.has(card) };
+  const options = labels ? { method: "POST", body: JSON.stringify(ruling) } : { method: "DELETE" };
+  const response = await fetch(card.dataset.url, { ...options, headers }).catch(() => null);
+  if (response) seenRuled.add(card);
   const alert = card.querySelector("[role=alert]");
   alert.hidden = Boolean(response?.ok);
   if (!response?.ok) {
     alert.textContent = (await response?.json().catch(() => null))?.error ?? alert.dataset.failed;
     return mark(card);
   }
-  if (!card.matches(".ruled")) document.getElementById("waiting").textContent -= 1;
-  card.classList.add("ruled");
-  for (const button of card.querySelectorAll("button")) button.setAttribute("aria-pressed", button === event.submitter);
-  document.getElementById("more").hidden = !cards.every((each) => each.matches(".ruled"));
+  if (byId("waiting")) byId("waiting").textContent -= Boolean(labels) - isRuled(card);
+  if (labels) card.dataset.labels = labels.join();
+  else delete card.dataset.labels;
+  if (!labels?.length) example.checked = false;
+  card.querySelector(".undone").hidden = Boolean(labels);
+  render(card);
 }
 
-for (const card of cards) card.addEventListener("submit", rule);
-document.getElementById("previous").onclick = () => mark(cards[cards.indexOf(current) - 1]);
-document.getElementById("following").onclick = () => mark(cards[cards.indexOf(current) + 1]);
+function enqueue(request) {
+  unsent += 1;
+  requests = requests.then(request).finally(() => (unsent -= 1));
+}
+
+function press(card, { name, value }) {
+  if (name === "undo") {
+    enqueue(() => save(card, null));
+    return mark(card);
+  }
+  const ticked = [...card.querySelectorAll("[name=several]:checked")].map((box) => box.value);
+  if (name === "save" && !ticked.length) return;
+  enqueue(() => save(card, name === "save" ? ticked : labelsOf(value)));
+  mark(cards[cards.indexOf(card) + 1] ?? card);
+}
+
+for (const card of cards) {
+  render(card);
+  for (const button of card.querySelectorAll("button")) button.onclick = () => press(card, button);
+  card.querySelector("[name=example]").onchange = () => {
+    enqueue(() => isRuled(card) && save(card, labelsOf(card.dataset.labels)));
+  };
+}
+byId("previous").onclick = () => mark(cards[cards.indexOf(current) - 1]);
+byId("following").onclick = () => mark(cards[cards.indexOf(current) + 1]);
+addEventListener("beforeunload", (event) => unsent && event.preventDefault());
+// A clicked button must not keep the focus, or Space and Enter would press it again.
+addEventListener("mousedown", (event) => event.target.closest(".ruling button") && event.preventDefault());
 current.classList.add("current");
+dropUnreadPresses(".ruling button[value], .ruling [name=save]");
 pressByKey(() => current);
-pressByKey(() => document.getElementById("keys"));
-pressByKey(() => document.querySelector("#more:not([hidden])"));
+pressByKey(() => byId("keys"));
+pressByKey(() => byId("pages"));

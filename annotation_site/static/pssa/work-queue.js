@@ -1,73 +1,92 @@
 // The annotator's prefetched posts, and the round trips that save answers and fetch more.
+import { Journal } from "./journal.js";
 import { Outbox } from "./outbox.js";
+import { WorkApi } from "./work-api.js";
 
 const PREFETCH = 20;
 const REFILL_AT = 12; // Leasing several at a time costs the server much less than one for each answer.
 const MOST_A_REQUEST = 200;
-const TIMEOUT = 15000;
+const RECOUNT_AFTER = 5000;
 const IN_USE_FOR = 45000; // after the last touch; then the leases are left to lapse
 const PAUSES = { open: 10000, drawing: 500, others: 1500, finished: 30000, quota: 30000, suspended: 30000, usual: 2500 };
 
 export class WorkQueue {
-  status = "loading"; // open, finished, revoked, or the reason to wait or to be finished
-  offline = false;
-  rejected = false;
-  link = null; // a paid one's done, quota and code
-  suspension;
-  guidelineVersion; // the server's
+  trouble = null; // of the last round trip: offline, failing or revoked
   feedback = null; // on the practice answer just given, until it is dismissed
-  #awaited = null; // the practice post whose feedback has not come yet
+  // What the server last said. A reply reflects the journal's entries up to the revision `since`.
+  #server = { status: "loading", posts: [], since: 0, counts: null };
+  #revisited = []; // the posts that Undo has gone back to; the first is on the screen
+  #stored = new Map(); // by item: the server's answer, which another device may have changed
+  #awaited = null; // the practice post and answer whose feedback has not come yet
   #finishing = false;
-  #posts = []; // the first is on the screen
-  #history = [];
-  #counts = null; // the server's answered and left, plus what has happened here since
   #countedAt = 0;
   #touchedAt = Date.now();
-  #changes = 0;
   #busy = false;
-  #leastPause = 0;
+  #isDue = false;
   #timer;
 
   constructor({ url, token, annotator }, onChange) {
-    Object.assign(this, { url, token, onChange, outbox: new Outbox(annotator) });
+    this.api = new WorkApi(url, token);
+    this.outbox = new Outbox(annotator);
+    this.journal = new Journal(annotator);
+    this.onChange = onChange;
+  }
+
+  // The status is open, finished, or the reason to wait or to be finished.
+  get server() {
+    return this.#server;
   }
 
   get current() {
-    if (this.status === "revoked") return undefined;
-    return this.#awaited ?? this.feedback?.post ?? this.#posts[0];
+    if (this.trouble === "revoked") return undefined;
+    return this.#awaited?.post ?? this.feedback?.post ?? this.#revisited[0] ?? this.#unanswered[0];
   }
 
   get canAnswer() {
     return Boolean(this.current) && !this.#awaited && !this.feedback;
   }
 
-  get counts() {
-    return this.#counts;
+  get canUndo() {
+    return Boolean(this.#previous) && this.trouble !== "revoked" && !this.#server.link?.code;
   }
 
-  get canUndo() {
-    return this.#history.length > 0 && this.status !== "revoked" && !this.link?.code;
+  // The answer that stands for the post on the screen: its labels, or null.
+  get chosen() {
+    return this.#revisited.length ? this.#labelsOf(this.#revisited[0].item) : null;
+  }
+
+  get counts() {
+    const { counts } = this.#server;
+    if (!counts) return null;
+    const later = this.journal.entries.filter(({ revision }) => revision > counts.since);
+    const answered = later.reduce((sum, { gain }) => sum + gain, counts.answered);
+    const left = counts.left - later.filter(({ isFirst }) => isFirst).length;
+    return { answered, block: counts.block, left: Math.max(0, left) };
   }
 
   // Null skips the post.
   answer(labels, details) {
-    const post = this.#posts.shift();
-    if (post.practice) this.#awaited = post;
-    else this.#history.push({ ...post, labels, revisited: true });
-    if (this.#counts && !post.practice && !post.again) {
-      this.#counts.answered += Boolean(labels) - Boolean(post.labels);
-      if (!post.revisited) this.#counts.left = Math.max(0, this.#counts.left - 1);
-    }
-    this.outbox.put(post.item, labels, details);
-    this.#changes += 1;
+    const post = this.current;
+    const { item } = post;
+    const isCorrection = this.#revisited.length > 0;
+    const isCounted = !post.practice && !post.again;
+    const gain = isCounted ? Boolean(labels) - Boolean(this.chosen) : 0;
+    const revision = 1 + Math.max(this.api.now, this.#latestRevision, this.#stored.get(item)?.revision ?? 0);
+    const answer = { item, revision, ...details, ...(labels ? { labels } : { skip: true }) };
+    this.outbox.put(answer);
+    this.journal.add({ post, labels, revision, gain, isFirst: isCounted && !isCorrection, isCorrection });
+    if (this.journal.refused.includes(item)) this.journal.refused = this.journal.refused.filter((each) => each !== item);
+    if (post.practice) this.#awaited = { post, answer };
+    this.#revisited.shift();
     this.onChange();
     this.sync();
   }
 
   // The earlier answer stands until another is given.
   undo() {
-    this.#posts.unshift(this.#history.pop());
+    this.#revisited.unshift({ ...this.#previous, revisited: true });
     this.onChange();
+    this.sync();
   }
 
   dismissFeedback() {
@@ -87,74 +106,143 @@ export class WorkQueue {
     if (wasIdle) this.sync();
   }
 
+  // Another tab has answered, or has heard from the server. If it is closed now, this one must send for it.
+  takeUpOtherTab() {
+    const { snapshot } = this.journal;
+    if (snapshot?.since > this.#server.since) this.#server = snapshot;
+    this.onChange();
+    if (!this.#busy && this.outbox.answers.length) this.#schedule(PAUSES.others);
+  }
+
   leave() {
-    this.#post({ answers: this.outbox.answers.slice(0, MOST_A_REQUEST), release: true }, { keepalive: true }).catch(() => {});
+    this.api.callWhileClosing({ answers: this.outbox.answers.slice(0, MOST_A_REQUEST), release: true });
   }
 
   async sync() {
-    if (this.#busy || this.status === "revoked") return;
+    if (this.trouble === "revoked") return;
+    this.#isDue = this.#busy;
+    if (this.#busy) return;
     this.#busy = true;
     clearTimeout(this.#timer);
-    const changes = this.#changes;
-    const answers = this.outbox.answers.slice(0, MOST_A_REQUEST);
-    const progress = this.#posts.length < 2 || Date.now() - this.#countedAt > 5000;
-    const want = this.#posts.length > REFILL_AT ? Math.min(PREFETCH, this.#posts.length) : PREFETCH;
-    const finish = this.#finishing;
-    this.#finishing = false;
-    try {
-      const response = await this.#post({ answers, want, progress, finish }, { signal: AbortSignal.timeout?.(TIMEOUT) });
-      if (response.status === 401) this.status = "revoked";
-      else if (response.ok) this.#receive(await response.json(), answers, changes === this.#changes);
-      this.offline = !response.ok;
-    } catch {
-      this.offline = true;
-    }
+    const since = this.#latestRevision;
+    const request = this.#request();
+    const { reply, trouble = null } = await this.api.call(request);
+    this.trouble = trouble;
+    if (reply) this.#receive(reply, request, since);
+    else if (trouble === "revoked") this.journal.forgetPosts();
+    else this.#goOnFromSnapshot();
     this.#busy = false;
     this.onChange();
-    if ((this.outbox.answers.length || this.#finishing) && !this.offline) this.sync();
-    else this.#schedule();
+    if (!trouble && (this.#isDue || this.outbox.answers.length)) this.sync();
+    else this.#schedule((!trouble && PAUSES[this.#server.status]) || PAUSES.usual);
   }
 
-  #receive(reply, sent, upToDate) {
-    this.outbox.acknowledge(sent);
-    this.rejected ||= reply.rejected.length > 0;
-    this.status = reply.reason ?? reply.state;
-    this.#leastPause = 1000 * (reply.pause ?? 0);
-    const sameGuideline = reply.guideline_version === this.guidelineVersion;
-    Object.assign(this, { link: reply.link, suspension: reply.suspension, guidelineVersion: reply.guideline_version });
-    if (sent.some(({ item }) => item === this.#awaited?.item)) {
-      const feedback = reply.feedback?.find(({ item }) => item === this.#awaited.item);
-      this.feedback = feedback && { ...feedback, post: this.#awaited, outcome: reply.practice };
-      this.#awaited = null;
-    }
-    if (upToDate && "left" in reply) {
-      const { done, quota } = reply.link ?? { done: reply.answered, quota: reply.answered + reply.left };
-      this.#counts = { answered: done, block: reply.block, left: Math.max(0, quota - done) };
-      this.#countedAt = Date.now();
-    }
-    // The post on the screen must not turn into another under a finger, even if its lease has gone.
-    // A practice item goes with the guideline that it explains.
-    const stays = (post) => reply.items.length && (sameGuideline || !post.practice);
-    const shown = this.#posts.filter((post, index) => (post.revisited && !reply.link?.code) || (index === 0 && stays(post)));
-    const isNew = ({ item }) => !this.outbox.has(item) && !shown.some((post) => post.item === item);
-    this.#posts = [...shown, ...reply.items.filter(isNew)];
+  #request() {
+    const answers = this.outbox.answers.slice(0, MOST_A_REQUEST);
+    // Another tab may have sent it, and taken the feedback.
+    if (this.#awaited && !this.outbox.get(this.#awaited.post.item)) answers.push(this.#awaited.answer);
+    const inHand = this.#unanswered.length;
+    // A quick reader's round trips stay small: only a pause or an Undo asks what the server has stored.
+    const inView = [...this.#revisited, ...(answers.length ? [] : this.#unanswered.slice(0, 1))];
+    return {
+      answers,
+      want: inHand > REFILL_AT ? Math.min(PREFETCH, inHand) : PREFETCH,
+      progress: inHand < 2 || Date.now() - this.#countedAt > RECOUNT_AFTER,
+      finish: this.#finishing,
+      recall: inView.map(({ item }) => item),
+    };
+  }
+
+  #receive(reply, request, since) {
+    // The refusals come first, so that no tab says in between that all is saved.
+    const refused = reply.rejected.map(({ item }) => item);
+    if (refused.length) this.journal.refused = [...new Set([...this.journal.refused, ...refused])];
+    this.outbox.acknowledge(request.answers);
+    if (request.finish) this.#finishing = false;
+    for (const item of request.recall) this.#stored.delete(item);
+    for (const answer of reply.stored ?? []) this.#stored.set(answer.item, { ...answer, since });
+    this.#receiveFeedback(reply, request);
+    if (reply.link?.code) this.#revisited = [];
+    this.#server = {
+      status: reply.reason ?? reply.state,
+      posts: this.#postsAfter(reply),
+      since,
+      counts: "left" in reply ? this.#countsOf(reply, since) : this.#server.counts,
+      link: reply.link,
+      suspension: reply.suspension,
+      warning: reply.warning,
+      guidelineVersion: reply.guideline_version,
+      leastPause: 1000 * (reply.pause ?? 0),
+      clockOffset: this.api.clockOffset,
+    };
+    this.journal.snapshot = this.#server;
+  }
+
+  #receiveFeedback(reply, request) {
+    if (!request.answers.some(({ item }) => item === this.#awaited?.post.item)) return;
+    const { post } = this.#awaited;
+    const feedback = reply.feedback?.find(({ item }) => item === post.item);
+    this.feedback = feedback && { ...feedback, post, outcome: reply.practice };
+    this.#awaited = null;
+  }
+
+  // The post on the screen must not turn into another under a finger, even if its lease has gone.
+  // It goes once it is answered elsewhere, and a practice item goes with the guideline that it explains.
+  #postsAfter(reply) {
+    const [first] = this.#unanswered;
+    const isAnswered = reply.stored?.some(({ item }) => item === first?.item);
+    const isOutdated = first?.practice && reply.guideline_version !== this.#server.guidelineVersion;
+    if (!first || !reply.items.length || isAnswered || isOutdated) return reply.items;
+    return [first, ...reply.items.filter(({ item }) => item !== first.item)];
+  }
+
+  #countsOf(reply, since) {
+    this.#countedAt = Date.now();
+    const { done, quota } = reply.link ?? { done: reply.answered, quota: reply.answered + reply.left };
+    return { answered: done, block: reply.block, left: quota - done, since };
+  }
+
+  #goOnFromSnapshot() {
+    const { snapshot } = this.journal;
+    if (this.#server.status !== "loading" || !snapshot) return;
+    this.#server = snapshot;
+    this.api.clockOffset = snapshot.clockOffset;
+  }
+
+  // The server's posts, without those that any tab has answered since.
+  get #unanswered() {
+    const { posts, since } = this.#server;
+    const later = this.journal.entries.filter(({ revision }) => revision > since);
+    const answered = new Set(later.map(({ post }) => post.item));
+    return posts.filter(({ item }) => !answered.has(item) && !this.outbox.get(item));
+  }
+
+  // The post that was first answered before the one on the screen.
+  get #previous() {
+    const posts = this.journal.entries.filter((each) => !each.post.practice && !each.isCorrection).map(({ post }) => post);
+    return posts.findLast(({ item }) => !this.#revisited.some((each) => each.item === item));
+  }
+
+  #labelsOf(item) {
+    const entry = this.journal.entries.findLast(({ post }) => post.item === item);
+    const stored = this.#stored.get(item);
+    return (stored && !(entry?.revision > stored.since) ? stored : entry)?.labels ?? null;
+  }
+
+  get #latestRevision() {
+    return Math.max(this.journal.latestRevision, this.outbox.answers.at(-1)?.revision ?? 0, this.#server.since);
   }
 
   get #inUse() {
     return Date.now() - this.#touchedAt < IN_USE_FOR;
   }
 
-  #schedule() {
-    const pause = Math.max(this.#leastPause, (!this.offline && PAUSES[this.status]) || PAUSES.usual);
+  #schedule(pause) {
+    clearTimeout(this.#timer);
     this.#timer = setTimeout(() => {
       const wanted = !document.hidden && (this.#inUse || !this.current);
       if (wanted || this.outbox.answers.length) this.sync();
-      else this.#schedule();
-    }, pause);
-  }
-
-  #post(body, options) {
-    const headers = { Authorization: `Token ${this.token}`, "Content-Type": "application/json" };
-    return fetch(this.url, { method: "POST", headers, body: JSON.stringify(body), credentials: "omit", ...options });
+      else this.#schedule(pause);
+    }, Math.max(pause, this.#server.leastPause ?? 0));
   }
 }

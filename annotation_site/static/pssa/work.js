@@ -1,86 +1,80 @@
 // The labelling screen: shows the queue, and turns keys and taps into answers.
 import { changedSinceRead, markAsRead, renewInstructions } from "./instructions.js";
-import { pressByKey } from "./keys.js";
+import { keepCopyOfPage, opensOffline } from "./offline.js";
+import { dropUnreadPresses, markKnown, markShown, pressByKey } from "./presses.js";
 import { WorkQueue } from "./work-queue.js";
+import { renderStatus, showOnly } from "./work-status.js";
 
 const byId = (id) => document.getElementById(id);
 const guideline = byId("guideline");
 const queue = new WorkQueue(byId("work").dataset, update);
-let shown;
+let shown; // the item and kind of asking that is on the screen
 let shownAt;
 let explained;
 let picked = null; // the labels ticked so far, while several are being chosen
 
-function showOnly(parent, name) {
-  for (const child of parent.querySelectorAll(":scope > [data-when]")) child.hidden = child.dataset.when !== name;
-}
-
 async function update() {
   render();
-  if (!(await renewInstructions(queue.guidelineVersion))) return;
+  // A remembered reply may be older than the page.
+  if (queue.trouble || !(await renewInstructions(queue.server.guidelineVersion))) return;
   picked = null;
   render();
   showChanges();
+  keepCopyOfPage();
 }
 
-// Buttons may have moved, so the dialog also takes a tap that was meant for an old one.
+function open(dialog) {
+  dialog.showModal();
+  markShown();
+}
+
 function showChanges() {
   byId("changed").hidden = false;
-  guideline.showModal();
+  open(guideline);
   guideline.scrollTop = 0;
 }
 
 function render() {
   const post = queue.current;
-  const unsent = queue.outbox.answers.length;
-  if (post !== shown) {
-    shown = post;
-    shownAt = performance.now();
-    byId("flagging").close();
-    byId("note").hidden = !post?.practice && !post?.again;
-    showOnly(byId("note"), post?.practice ? "practice" : "again");
-    if (post?.again && !post.revisited) guideline.showModal();
-    picked = null;
-    byId("post").textContent = post?.text ?? "";
-    const { title, date, before, after } = post?.context ?? {};
-    byId("title").textContent = [date, title].filter(Boolean).join(" · ");
-    byId("before").textContent = before ?? "";
-    byId("after").textContent = after ?? "";
-    byId("screen").scrollTop = 0;
-    if (before) requestAnimationFrame(() => byId("post").scrollIntoView({ block: "nearest" }));
+  const asking = post && [post.item, post.again, post.revisited].join();
+  if (asking !== shown) {
+    shown = asking;
+    renderPost(post);
   }
-  showOnly(byId("screen"), post ? "post" : emptyScreen(unsent));
-  showOnly(byId("saving"), unsent ? (queue.offline ? "offline" : "sending") : queue.rejected ? "rejected" : "saved");
-  byId("unsent").textContent = unsent;
-
-  renderEnding(post, unsent);
+  renderStatus(queue, post);
   renderFeedback();
+  renderButtons(post);
+}
 
+function renderPost(post) {
+  shownAt = performance.now();
+  markShown();
+  picked = null;
+  byId("flagging").close();
+  byId("note").hidden = !post?.practice && !post?.again;
+  showOnly(byId("note"), post?.practice ? "practice" : "again");
+  if (post?.again && !post.revisited) open(guideline);
+  byId("post").textContent = post?.text ?? "";
+  const { title, date, before, after } = post?.context ?? {};
+  byId("title").textContent = [date, title].filter(Boolean).join(" · ");
+  byId("before").textContent = before ?? "";
+  byId("after").textContent = after ?? "";
+  byId("screen").scrollTop = 0;
+  if (before) requestAnimationFrame(() => byId("post").scrollIntoView({ block: "nearest" }));
+}
+
+function renderButtons(post) {
   const several = byId("several");
-  const chosen = picked ?? (several.hidden ? [post?.labels?.join()] : post?.labels) ?? [];
+  const { canAnswer, chosen } = queue;
+  const pressed = picked ?? (several.hidden ? [chosen?.join()] : chosen) ?? [];
   for (const button of byId("choices").children) {
-    button.disabled = !queue.canAnswer || (picked !== null && !("combinable" in button.dataset));
-    button.setAttribute("aria-pressed", chosen.includes(button.value));
+    button.disabled = !canAnswer || (picked !== null && !("combinable" in button.dataset));
+    button.setAttribute("aria-pressed", pressed.includes(button.value));
   }
   byId("undo").disabled = !queue.canUndo;
   byId("skip").disabled = byId("flag").disabled = !post || Boolean(post.practice);
-  several.disabled = !queue.canAnswer;
+  several.disabled = !canAnswer;
   showOnly(several, picked ? "save" : "start");
-  if (queue.counts) {
-    const { answered, block, left } = queue.counts;
-    byId("answered").textContent = answered;
-    byId("block").textContent = block || "–";
-    byId("left").textContent = left;
-    document.querySelector("progress").value = answered / (answered + left || 1);
-  }
-}
-
-function renderEnding(post, unsent) {
-  showOnly(byId("why"), queue.suspension);
-  if (!byId("ending")) return;
-  byId("ending").hidden = Boolean(post) || unsent > 0 || !queue.link || ["loading", "open", "revoked"].includes(queue.status);
-  showOnly(byId("ending"), queue.link?.code ? "code" : "waiting");
-  if (byId("code").textContent !== queue.link?.code) byId("code").textContent = queue.link?.code ?? "";
 }
 
 function renderFeedback() {
@@ -91,19 +85,15 @@ function renderFeedback() {
   showOnly(byId("outcome"), feedback.outcome);
   byId("expected").textContent = feedback.labels.join(" ＋ ");
   byId("explanation").textContent = feedback.explanation;
-  byId("feedback").showModal();
+  open(byId("feedback"));
 }
 
 function answer(labels, details) {
-  if (!queue.canAnswer) return;
+  // Another tab may have answered this post a moment ago, and the answer must not go to the next one.
+  const before = shown;
+  render();
+  if (!queue.canAnswer || shown !== before) return;
   queue.answer(labels, { seconds: Math.round(performance.now() - shownAt) / 1000, ...details });
-}
-
-// "Finished" is never shown while an answer is unsent.
-function emptyScreen(unsent) {
-  if (queue.status === "revoked") return "revoked";
-  if (queue.offline && (unsent || queue.status !== "finished")) return "offline";
-  return unsent || queue.status === "open" ? "loading" : queue.status;
 }
 
 function choose({ value }) {
@@ -124,16 +114,23 @@ byId("work").addEventListener("click", ({ target }) => {
   if (choice) choose(choice);
   else if (target.closest("#several")) toggleSeveral();
 });
-byId("undo").onclick = () => queue.undo();
+byId("undo").onclick = () => {
+  queue.undo();
+  markKnown();
+};
 byId("skip").onclick = () => answer(null);
-byId("flag").onclick = () => {
+byId("flag").onclick = ({ detail }) => {
   byId("comment").value = "";
-  byId("flagging").showModal();
+  open(byId("flagging"));
+  if (!detail) markKnown(); // Only a finger can hit a reason by accident.
 };
 for (const button of byId("flagging").querySelectorAll("[value]")) {
   button.onclick = () => answer(null, { flag: button.value, comment: byId("comment").value });
 }
-byId("feedback").onclose = () => queue.dismissFeedback();
+byId("understood").onclick = () => {
+  queue.journal.refused = [];
+  render();
+};
 byId("finish")?.addEventListener("click", () => queue.finish());
 byId("copy")?.addEventListener("click", ({ target }) => {
   getSelection().selectAllChildren(byId("code"));
@@ -144,18 +141,33 @@ guideline.onclose = () => {
   byId("changed").hidden = true;
   markAsRead();
 };
-if (changedSinceRead() && !byId("introduction")) showChanges();
-else markAsRead();
+byId("feedback").onclose = () => queue.dismissFeedback();
 
-// A clicked button must not keep the focus, or Space and Enter would label the next post unseen.
+// A dialog's button may lie over a label's, which a double tap would reach.
+addEventListener("submit", markShown);
+// A clicked button must not keep the focus, or Space and Enter would press it again.
 byId("work").addEventListener("mousedown", (event) => event.target.closest("button") && event.preventDefault());
-
+dropUnreadPresses("#choices button, #skip, #flag, #finish, #flagging [value], #feedback button");
 pressByKey(() => document.querySelector("dialog[open]") ?? byId("work"));
+
 for (const type of ["keydown", "pointerdown", "pointermove"]) addEventListener(type, () => queue.touch());
+addEventListener("storage", () => queue.takeUpOtherTab());
 addEventListener("online", () => queue.sync());
 addEventListener("pagehide", () => queue.leave());
-document.addEventListener("visibilitychange", () => document.hidden || queue.sync());
+addEventListener("beforeunload", (event) => {
+  const wouldNotOpenAgain = queue.trouble === "offline" && !opensOffline();
+  if (queue.outbox.fragileAnswers.length || wouldNotOpenAgain) event.preventDefault();
+});
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden) return;
+  render();
+  queue.sync();
+});
 
-byId("introduction")?.showModal();
+// The copy that opens offline may be from before the first answer.
+const isNew = Boolean(byId("introduction")) && queue.journal.entries.length === 0;
+if (changedSinceRead() && !isNew) showChanges();
+else markAsRead();
+if (isNew) byId("introduction").showModal();
 render();
-queue.sync();
+queue.sync().then(keepCopyOfPage);

@@ -1,0 +1,39 @@
+"""The posts that were labelled once and need answers again, and who can give those."""
+
+from typing import NamedTuple
+
+from django.db.models import Count, Q
+from django.utils.translation import gettext as _
+
+from annotation_site.models import Assignment, Project
+from annotation_site.queries import queue
+
+_MOST_NAMES = 5
+
+
+class Reopened(NamedTuple):
+    posts: int
+    message: str
+
+
+def reopened(project: Project) -> Reopened | None:
+    """Return None if no post has reopened. A manager's stop leaves other posts open, which are not these."""
+    has_lost_an_answer = Q(pk__in=Assignment.objects.filter(item__project=project, void=True).values("item"))
+    was_decided = Q(block__closed_at__isnull=False) | has_lost_an_answer
+    items = queue.open_items(project).filter(was_decided)
+    if not (posts := items.count()):
+        return None
+    handled = Q(assignments__item__in=items, assignments__state__in=Assignment.HANDLED)
+    able = (
+        queue.invited(project).alias(handled=Count("assignments", filter=handled)).filter(handled__lt=posts)
+    )
+    names = list(able.order_by("id").values_list("name", flat=True))
+    sentences = [_("Posts that have reopened and need more answers: %(count)s.") % {"count": posts}]
+    if not project.serves_items:
+        sentences.append(_("They are served once you resume the project."))
+    if names:
+        listed = ", ".join(names[:_MOST_NAMES]) + ("…" if len(names) > _MOST_NAMES else "")
+        sentences.append(_("These annotators can answer them by their links: %(names)s.") % {"names": listed})
+    else:
+        sentences.append(_("No annotator is left who can answer them. Invite somebody, or issue more links."))
+    return Reopened(posts, " ".join(sentences))

@@ -1,0 +1,134 @@
+"""Decide which claims have earned their pay. At most one claim is approved for each link."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from enum import StrEnum
+from typing import NamedTuple
+
+from pssa_core.crowd.claims import Claim
+
+APPROVE, CHECK, REJECT = "approve", "check", "reject"
+
+
+class Reason(StrEnum):
+    COMPLETE = "complete"
+    OVERRULED = "overruled"
+    UNFINISHED = "unfinished"
+    FAILED_CHECKS = "failed_checks"
+    CONTESTED = "contested"
+    CLAIMED_BEFORE = "claimed_before"
+    MISTYPED = "mistyped"
+    OTHER_LINK = "other_link"
+    NO_CODE = "no_code"
+    RETURNED = "returned"
+    REUSED_CODE = "reused_code"
+    UNKNOWN_CODE = "unknown_code"
+    CORRECTED = "corrected"  # for a row of an old list, which no claim stands for any longer
+
+
+class Verdict(NamedTuple):
+    verdict: str
+    reason: Reason
+
+
+class Work(NamedTuple):
+    """What was done by one link."""
+
+    annotator: int
+    done: int
+    quota: int
+    is_paused: bool = False
+
+    @property
+    def is_complete(self) -> bool:
+        return self.done >= self.quota
+
+
+def judge(claims: Iterable[Claim], work: Mapping[str, Work]) -> dict[Claim, Verdict]:
+    """`work` is by the name of the link."""
+    by_link = defaultdict(list)
+    for claim in sorted(claims, key=lambda each: each.order):
+        by_link[claim.subject].append(claim)
+    verdicts = {claim: _without_a_link(claim) for claim in by_link.pop("", [])}
+    rivals = {name: [each for each in own if _is_a_rival(each, work)] for name, own in by_link.items()}
+    known_workers = defaultdict(set)
+    for name, own in rivals.items():
+        if len(own) == 1 and own[0].code_link and own[0].worker:
+            known_workers[work[name].annotator].add(own[0].worker.casefold())
+    for name, own in by_link.items():
+        payee = next((each for each in own if each.is_approved), None)
+        owner = _owner(rivals[name], known_workers[work[name].annotator])
+        verdicts |= {claim: _verdict(claim, payee, owner, rivals[name], work) for claim in own}
+    return verdicts
+
+
+def _without_a_link(claim: Claim) -> Verdict:
+    if claim.ruling:
+        return Verdict(claim.ruling, Reason.OVERRULED)
+    return Verdict(REJECT, Reason.RETURNED if claim.is_returned else Reason.UNKNOWN_CODE)
+
+
+def _came_by_another_link(claim: Claim, work: Mapping[str, Work]) -> bool:
+    """Somebody who had two links open may have swapped their codes, which does no harm."""
+    return bool(claim.given_link) and work[claim.given_link].annotator != work[claim.subject].annotator
+
+
+def _is_a_rival(claim: Claim, work: Mapping[str, Work]) -> bool:
+    """Return whether it may come from whoever did the link's work."""
+    saw_the_code = bool(claim.code_link or claim.likely_link)
+    return saw_the_code and claim.ruling != REJECT and not _came_by_another_link(claim, work)
+
+
+def _owner(rivals: list[Claim], known_workers: set[str]) -> Claim | None:
+    """Return the claim of whoever did the work, if the link or the workers' ids show which it is."""
+    by_link = [each for each in rivals if each.given_link == each.subject]
+    by_id = [each for each in by_link or rivals if each.worker.casefold() in known_workers]
+    left = by_id or by_link or rivals
+    is_one_worker = len({each.worker.casefold() for each in left}) == 1 and bool(left[0].worker)
+    return max(left, key=lambda each: bool(each.code_link)) if len(left) == 1 or is_one_worker else None
+
+
+def _verdict(
+    claim: Claim, payee: Claim | None, owner: Claim | None, rivals: list[Claim], work: Mapping[str, Work]
+) -> Verdict:
+    if claim.ruling:
+        return Verdict(claim.ruling, Reason.OVERRULED)
+    if claim is payee:
+        return Verdict(APPROVE, Reason.COMPLETE)
+    if claim not in rivals:
+        return _for_a_stray(claim, is_taken=bool(rivals or payee), work=work)
+    if (payee and payee.ruling) or (owner and owner is not claim):
+        return _for_a_copy(claim, work)
+    if payee:
+        return Verdict(CHECK, Reason.CLAIMED_BEFORE)
+    if not owner:
+        return Verdict(CHECK, Reason.CONTESTED)
+    return _for_the_owner(claim, work[claim.subject])
+
+
+def _for_a_stray(claim: Claim, *, is_taken: bool, work: Mapping[str, Work]) -> Verdict:
+    """The worker handed in another link's code, or none that is known."""
+    if claim.subject != claim.given_link:
+        return _for_a_copy(claim, work) if is_taken else Verdict(CHECK, Reason.OTHER_LINK)
+    if is_taken or not work[claim.given_link].done:
+        return Verdict(REJECT, Reason.UNKNOWN_CODE)
+    return Verdict(CHECK, Reason.NO_CODE)
+
+
+def _for_a_copy(claim: Claim, work: Mapping[str, Work]) -> Verdict:
+    """Somebody who finished a link of their own has probably pasted an old code by mistake."""
+    if claim.given_link not in ("", claim.subject) and work[claim.given_link].is_complete:
+        return Verdict(CHECK, Reason.OTHER_LINK)
+    return Verdict(REJECT, Reason.REUSED_CODE)
+
+
+def _for_the_owner(claim: Claim, work: Work) -> Verdict:
+    if claim.is_returned:
+        return Verdict(CHECK if work.is_complete else REJECT, Reason.RETURNED)
+    if not claim.code_link:
+        return Verdict(CHECK, Reason.MISTYPED)
+    if work.is_paused:  # The checks can be wrong, so they never cost somebody their pay by themselves.
+        return Verdict(CHECK, Reason.FAILED_CHECKS)
+    if not work.is_complete:
+        return Verdict(CHECK, Reason.UNFINISHED)
+    return Verdict(APPROVE, Reason.COMPLETE)
