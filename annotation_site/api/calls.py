@@ -138,7 +138,7 @@ CALLS = {
     "POST payments": Call("Check completion codes", 200, {"results": [_Object]}, {"codes": str, **_FILE}),
     "GET payments": Call("Read the ledger", 200, {"results": [_Object], "lists": [_Object]}, query=("list",)),
     "POST claim": Call("Overrule a verdict", 200, _Object, payment.OverrulingSerializer),
-    "GET merges": Call("List the merges", 200, {"proposed": [_Object], "made": [merges.MergeSerializer]}),
+    "GET merges": Call("List the merges", 200, {"proposed": [_Object], "made": [_Object]}),
     "POST merges": Call(
         "Merge two annotators",
         200,

@@ -112,16 +112,17 @@ def _pair(rows: list[Claim], known: list[Claim]) -> dict[Claim, Claim]:
     for claim in unpaired:
         candidates = [row for row in rows if row not in pairs and row.may_be(claim)]
         if (claim.is_approved or claim.ruling) and not claim.worker and not claim.task:
-            candidates = _heirs(candidates)
+            candidates = _heirs(candidates, known)
         if candidates:
             pairs[candidates[0]] = claim
     return pairs
 
 
-def _heirs(rows: list[Claim]) -> list[Claim]:
+def _heirs(rows: list[Claim], known: list[Claim]) -> list[Claim]:
     """A verdict on a pasted code passes to a named worker only if no other could have handed it in."""
     own = [row for row in rows if row.given_link in ("", row.subject)]
-    return own if len({row.worker.casefold() or row.task for row in own}) == 1 else []
+    is_contested = any(each.worker or each.task for each in known)
+    return own if len({row.worker.casefold() or row.task for row in own}) == 1 and not is_contested else []
 
 
 def _keys(claim: Claim) -> list[tuple[str, str]]:

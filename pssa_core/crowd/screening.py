@@ -9,17 +9,17 @@ PASS_MARK = 0.75
 PRACTICE_TRIES = 2
 FASTEST_SECONDS = 0.6  # Nobody reads a post and chooses in less.
 MOST_HASTE = 12
-MOST_SUSPICION = 5.7
+MOST_SUSPICION = 5.4
 SKIPS_TO_WARN = 8
 MOST_SKIPS = 20
 
-_FIRST_ANSWERS = 15
+_FIRST_ANSWERS = 18
 _SHORT_RUN, _USUAL_RUN = 3, 12
-_DOUBT, _STRONG_DOUBT = 0.5, 1.5  # One wrong check causes the first, and two in a row the second.
-_MOST_CREDIT = 0.4  # So a good start does not hide later carelessness for long.
+_DOUBT = 0.7  # A wrong check at the start causes this much, and so do two in a row later.
+_MOST_CREDIT = 1.0  # So a good start does not hide later carelessness for long.
 
 # The share of checks that each gets right. Nobody is held to more than the first, however good the crowd is.
-_HONEST, _GUESSING = 0.75, 0.3
+_HONEST, _GUESSING = 0.75, 0.33
 # How often somebody with a habit gives their one answer, and any other.
 _HABITUAL, _OUT_OF_HABIT = 0.8, 0.05
 # A check starts as if it had these answers, so that a few people's bad luck excuses nobody.
@@ -49,11 +49,12 @@ class Result(NamedTuple):
 def is_check_turn(secret: str, position: int, suspicion: float) -> bool:
     """Return whether the answer at this position is a check. Each run has one at an unforeseeable place.
 
-    Runs are short at first and while in doubt. In strong doubt, all but one of a run are checks.
+    Runs are short at first. In doubt they are short too, and all but one of their answers are checks.
     """
-    run = _SHORT_RUN if position < _FIRST_ANSWERS or suspicion > _DOUBT else _USUAL_RUN
+    is_in_doubt = suspicion > _DOUBT
+    run = _SHORT_RUN if position < _FIRST_ANSWERS or is_in_doubt else _USUAL_RUN
     is_picked = random.Random(f"{secret}:{position // run}").randrange(run) == position % run
-    return not is_picked if suspicion > _STRONG_DOUBT else is_picked
+    return not is_picked if is_in_doubt else is_picked
 
 
 def expected_checks(answers: int) -> float:

@@ -5,7 +5,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support import faults
 from tests.support.services import program
-from tests.support.site import Site
+from tests.support.site import RemoteProject, Site
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
 
@@ -56,3 +56,19 @@ def visit(chromium):
 @pytest.fixture
 def signed_in(site, visit):
     return visit(site.url + urlsplit(site.run("link", "admin")).path)
+
+
+@pytest.fixture
+def begin(manager, visit):
+    """Six posts, with the evaluation sample. No check item comes between the keys that a test presses."""
+
+    def begin(content=None, phone=False, **settings):
+        project = RemoteProject(
+            manager, content, **{"votes": 1, "budget": 5, "quality_checks": False, **settings}
+        )
+        project.post("start")
+        page = visit(project.invite("作業者")["link"], phone)
+        expect(page.locator("#post")).to_be_visible()
+        return project, page
+
+    return begin

@@ -13,7 +13,7 @@ from tests.support.site import RemoteProject, label_until_finished
 
 AXE = "axe-core@4.14.1"
 PAGES = """. posts/ posts/check/ posts/browse/ plan/ dictionary/edit/ annotators/ crowd/ approval/
-quality/ review/ models/ opinions/ export/ settings/ managers/ log/ delete/"""
+quality/ review/ review/ruled/ models/ opinions/ export/ settings/ managers/ log/ delete/"""
 
 
 @pytest.fixture(scope="module")

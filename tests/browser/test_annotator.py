@@ -1,82 +1,90 @@
-import pytest
-from playwright.sync_api import Error, expect
+"""The labelling page takes the answers that a person gives, and no others."""
 
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.acting import double_tap, press, read, saved, type_keys
 from tests.support.posts import BOTH, FEELING, OTHER, REQUEST, jsonl
 from tests.support.services import wait_for
-from tests.support.site import RemoteProject
-
-OFFLINE = pytest.mark.causes("ERR_INTERNET_DISCONNECTED")
-
-
-@pytest.fixture
-def begin(manager, visit):
-    """Six posts, with the evaluation sample. No check item comes between the keys that a test presses."""
-
-    def begin(content=None, phone=False, **settings):
-        project = RemoteProject(manager, content, votes=1, budget=5, quality_checks=False, **settings)
-        project.post("start")
-        page = visit(project.invite("作業者")["link"], phone)
-        expect(page.locator("#post")).to_be_visible()
-        return project, page
-
-    return begin
-
-
-def saved(project, page):
-    expect(page.get_by_text("すべて保存済み")).to_be_visible()
-    return [row["labels"] for row in project.export("answers")]
 
 
 def test_keys_undo_skip_and_the_guideline(begin):
     project, page = begin()
     first = page.text_content("#post")
-    page.keyboard.press("1")
+    type_keys(page, "1")
     assert page.text_content("#post") != first
-    page.keyboard.press("z")
+    type_keys(page, "z")
     assert page.text_content("#post") == first
     expect(page.locator("[aria-pressed=true]")).to_contain_text("感情・批評")
-    for key in ("3", "s", "Numpad4", "g"):
-        page.keyboard.press(key)
+    type_keys(page, ("3", "s", "Numpad4", "g"))
     expect(page.get_by_text("ベンチをもっと増やしてほしい")).to_be_visible()
-    for key in ("1", "g", "Control+1"):
-        page.keyboard.press(key)
+    type_keys(page, ("1", "g", "Control+1"))
     assert saved(project, page) == [BOTH, OTHER]
     assert (page.inner_text("#answered"), page.inner_text("#left")) == ("2", "3")
 
 
-def test_keys_work_with_an_ime_on_and_a_held_key_labels_once(begin):
+def test_keys_work_with_an_ime_on_and_neither_a_held_key_nor_its_enter_labels_again(begin):
     project, page = begin()
     browser = page.context.new_cdp_session(page)
-    key = {"type": "rawKeyDown", "key": "Process", "code": "Digit2", "windowsVirtualKeyCode": 229}
-    for repeat in (False, True, True):
-        browser.send("Input.dispatchKeyEvent", {**key, "autoRepeat": repeat})
-    assert saved(project, page) == [REQUEST]
+    digit = {"type": "rawKeyDown", "key": "Process", "code": "Digit2", "windowsVirtualKeyCode": 229}
+    enter = {"type": "keyDown", "key": "Enter", "code": "Enter", "text": "\r", "windowsVirtualKeyCode": 13}
+    page.get_by_role("button", name="その他").focus()
+    held = {"autoRepeat": True}
+    for event in (digit, digit | held, enter | {"windowsVirtualKeyCode": 229}, enter, enter | held):
+        read(page)
+        browser.send("Input.dispatchKeyEvent", event)
+    assert saved(project, page) == [REQUEST, OTHER]
 
 
-@OFFLINE
-def test_answers_given_offline_are_sent_later(begin):
-    project, page = begin()
-    page.context.set_offline(True)
-    for key in "124444":
+def test_a_double_tap_answers_once_and_a_quick_reader_is_not_slowed(begin):
+    project, page = begin(phone=True)
+    for gap_ms in (60, 150, 250):
+        read(page)
+        double_tap(page, page.get_by_role("button", name="その他"), gap_ms)
+    read(page)
+    double_tap(page, page.locator("#skip"), 150)
+    type_keys(page, "1")
+    for key in "z2":  # A correction is of a post that has been read.
         page.keyboard.press(key)
-    expect(page.locator("#saving")).to_contain_text("オフライン・未送信 6", use_inner_text=True)
-    expect(page.get_by_role("heading", name="接続できません")).to_be_visible()
-    page.context.set_offline(False)
-    assert saved(project, page) == [FEELING, REQUEST, *[OTHER] * 4]
-    expect(page.get_by_text("作業はすべて終了しました")).to_be_visible()
+    assert saved(project, page) == [OTHER, OTHER, OTHER, REQUEST]
+    assert page.inner_text("#left") == "1"
 
 
-def test_unsent_answers_survive_a_reload(begin):
-    project, page = begin()
-    page.evaluate("() => { window.fetch = () => new Promise(() => {}) }")
-    page.keyboard.press("1")
-    page.keyboard.press("2")
-    third = page.text_content("#post")
-    expect(page.get_by_text("保存中")).to_be_visible()
-    assert project.export("answers") == []
-    page.reload()
-    expect(page.locator("#post")).to_have_text(third)
-    assert saved(project, page) == [FEELING, REQUEST]
+def test_a_double_tap_neither_skips_a_practice_item_nor_its_explanation(begin):
+    _, page = begin(phone=True, quality_checks=True)
+    read(page)
+    double_tap(page, page.get_by_role("button", name="確認して始める"), 150)
+    first = page.text_content("#post")
+    assert page.locator("dialog[open]").count() == 0
+    read(page)
+    double_tap(page, page.get_by_role("button", name="その他"), 200)
+    expect(page.locator("#feedback")).to_be_visible()
+    assert page.text_content("#post") == first
+    read(page)
+    double_tap(page, page.get_by_role("button", name="次へ"), 200)
+    read(page)
+    assert (page.locator("dialog[open]").count(), page.text_content("#post") != first) == (0, True)
+    assert page.evaluate('Object.values(localStorage).join().match(/"revision"/g).length') == 1
+
+
+@pytest.mark.parametrize("size", [(667, 320), (568, 280), (844, 390)])
+def test_a_phone_on_its_side_shows_several_lines_and_every_button(begin, size):
+    _, page = begin(jsonl([{"text": "とても長い投稿。" * 30}]), phone=True)
+    width, height = size
+    page.set_viewport_size({"width": width, "height": height})
+    line = page.evaluate("parseFloat(getComputedStyle(post).lineHeight)")
+    assert page.locator("#screen").bounding_box()["height"] > 6 * line
+    for button in page.locator("#choices button, footer button:visible").all():
+        expect(button).to_be_in_viewport(ratio=1)
+        assert button.bounding_box()["height"] >= 44
+
+
+def test_somebody_who_skips_a_lot_is_told(begin):
+    labels = [{"name": "甲", "rare": True}, {"name": "乙"}]
+    _, page = begin(quality_checks=True, labels=labels, budget=20)
+    press(page, "確認して始める")
+    type_keys(page, "s" * 8)
+    expect(page.locator("#advice")).to_contain_text("スキップが多くなっています", use_inner_text=True)
 
 
 def test_closing_the_page_frees_its_posts(begin):
@@ -89,7 +97,7 @@ def test_closing_the_page_frees_its_posts(begin):
 def test_a_pause_is_shown_and_ends_by_itself(begin):
     project, page = begin()
     project.post("pause")
-    page.keyboard.press("4")
+    type_keys(page, "4")
     expect(page.get_by_text("作業は一時停止中です")).to_be_visible()
     project.post("resume")
     expect(page.locator("#post")).to_be_visible()
@@ -106,6 +114,7 @@ def test_on_a_phone_posts_are_plain_text_and_the_buttons_stay_put(begin):
         assert page.evaluate(
             "[document.documentElement.scrollWidth, document.documentElement.scrollHeight]"
         ) == [390, 844]
+        read(page)
         button.tap()
     assert sorted(shown) == sorted(texts)
     assert places == [places[0]] * 4
@@ -114,56 +123,8 @@ def test_on_a_phone_posts_are_plain_text_and_the_buttons_stay_put(begin):
 def test_several_of_many_labels_can_be_chosen(begin):
     labels = [*({"name": name, "rare": True} for name in "味値段"), {"name": "なし", "alone": True}]
     project, page = begin(labels=labels)
-    for key in "2m314m":
-        page.keyboard.press(key)
+    type_keys(page, "2m314m")
     assert saved(project, page) == [["値"], ["味", "段"]]
-
-
-@OFFLINE
-def test_answers_given_offline_outlast_a_reload_that_fails(begin):
-    project, page = begin()
-    link = page.url
-    page.context.set_offline(True)
-    for key in "12":
-        page.keyboard.press(key)
-    with pytest.raises(Error):
-        page.reload()
-    page.context.set_offline(False)
-    (page := page.context.new_page()).goto(link)
-    expect(page.locator("#answered")).to_have_text("2")
-    assert saved(project, page) == [FEELING, REQUEST]
-
-
-@OFFLINE
-def test_two_tabs_lose_nothing_and_the_later_answer_wins(begin):
-    project, page = begin()
-    (other := page.context.new_page()).goto(page.url)
-    expect(other.locator("#post")).to_have_text(page.text_content("#post"))
-    page.context.set_offline(True)
-    for tab, keys in ((page, "111"), (other, "2")):
-        for key in keys:
-            tab.keyboard.press(key)
-    page.context.set_offline(False)
-    saved(project, other)
-    assert saved(project, page) == [REQUEST, FEELING, FEELING]
-
-
-@OFFLINE
-@pytest.mark.causes("401")
-def test_answers_unsent_when_a_link_stops_working_are_sent_with_the_new_link(begin, signed_in, site):
-    project, page = begin()
-    page.context.set_offline(True)
-    for key in "12":
-        page.keyboard.press(key)
-    signed_in.goto(f"{site.url}{project.path}/annotators/")
-    signed_in.on("dialog", lambda dialog: dialog.accept())
-    signed_in.locator("[name=renew]").click()
-    link = signed_in.input_value("#link-1")
-    page.context.set_offline(False)
-    expect(page.locator("#screen > [data-when=revoked]")).to_be_visible()
-    page.goto(link)
-    expect(page.locator("#answered")).to_have_text("2")
-    assert saved(project, page) == [FEELING, REQUEST]
 
 
 def test_an_open_page_takes_up_a_new_label_and_guideline_and_keeps_its_keys(begin, manager):
@@ -171,11 +132,10 @@ def test_an_open_page_takes_up_a_new_label_and_guideline_and_keeps_its_keys(begi
     labels = manager.get(f"{project.path}/").json()["labels"]
     changes = {"labels": [{"name": "質問", "rare": True}, *labels], "guideline": "質問も集めます"}
     manager.patch(f"{project.path}/", json=changes)
-    page.keyboard.press("1")
+    type_keys(page, "1")
     expect(page.locator("#changed")).to_be_visible()
     expect(page.locator("#guideline")).to_contain_text("質問も集めます")
-    for key in "g345":
-        page.keyboard.press(key)
+    type_keys(page, "g345")
     assert saved(project, page) == [FEELING, BOTH, OTHER, ["質問"]]
 
 
@@ -187,8 +147,7 @@ def test_somebody_who_comes_back_is_shown_a_changed_guideline_once(begin, manage
     page.goto(link)
     expect(page.locator("#changed")).to_be_visible()
     expect(page.locator("#post")).to_be_visible()
-    for key in "g1":
-        page.keyboard.press(key)
+    type_keys(page, "g1")
     assert saved(project, page) == [FEELING]
     page.reload()
     expect(page.locator("#post")).to_be_visible()

@@ -13,8 +13,9 @@ from playwright.sync_api import expect
 
 from annotation_site.actions.project_templates import TEMPLATES
 from pssa_core import bert
+from tests.browser.acting import press
 from tests.browser.readers import Reader
-from tests.browser.test_manager import press, upload
+from tests.browser.test_manager import upload
 from tests.support import recount
 from tests.support.posts import jsonl, posts_for
 

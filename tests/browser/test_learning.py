@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
-from tests.browser.test_manager import press, upload
+from tests.browser.acting import press
+from tests.browser.test_manager import upload
 from tests.support.posts import demo_file, demo_labels
 from tests.support.site import Client, label_until_finished
 

@@ -3,16 +3,11 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.acting import press, read, type_keys
 from tests.support.posts import BOTH, FEELING, OTHER, REQUEST, demo_file, demo_labels
 from tests.support.site import RemoteProject, label_until_finished
 
 CHOICES = [FEELING, REQUEST, BOTH, OTHER]
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).or_(
-        page.get_by_role("link", name=name, exact=True)
-    ).first.click()
 
 
 def upload(page, name, content, then="取り込む"):
@@ -59,6 +54,7 @@ def test_from_a_new_project_to_the_export(signed_in, visit):
             for _ in range(size):
                 expect(annotator.locator("#post")).to_be_visible()
                 choice = CHOICES.index(demo_labels()[annotator.locator("#post").text_content()])
+                read(annotator)
                 if annotator is desk:
                     desk.keyboard.press(str(choice + 1))
                 else:
@@ -130,10 +126,9 @@ def test_ruling_then_adding_a_stage_and_pausing(site, manager, signed_in):
     page.goto(f"{site.url}{project.path}/")
     press(page, "判定する")
     expect(page.locator(".ruling.current")).to_be_visible()
-    page.keyboard.press("4")
+    type_keys(page, "4")
     expect(page.locator("#more")).to_be_visible()
-    for key in "e2":
-        page.keyboard.press(key)
+    type_keys(page, "e2")
     expect(page.locator("[aria-pressed=true]")).to_have_text("2要望")
     expect(page.locator("#waiting")).to_have_text("0")
     page.keyboard.press("n")

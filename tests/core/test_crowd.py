@@ -18,7 +18,7 @@ KNOWN = {"ACDF3467", "HJKM9XYA"}
 
 def test_the_estimate_allows_for_disagreement_and_checks():
     assert needs(1000, 1, 50, 150, checks=False) == (1000, 20, 3000)
-    assert needs(1000, 2, 50, 150, checks=True) == (3013, 61, 9150)
+    assert needs(1000, 2, 50, 150, checks=True) == (3064, 62, 9300)
 
 
 def test_dawid_skene_sees_through_two_careless_workers():

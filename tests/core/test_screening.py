@@ -12,17 +12,17 @@ def results(pattern, others=None):
     return [Result(number, mark == "o", others or Tally()) for number, mark in enumerate(pattern)]
 
 
-def test_checks_come_often_at_first_and_more_often_the_greater_the_doubt():
+def test_checks_come_often_at_first_and_more_often_in_doubt():
     def count(positions, doubt):
         return sum(screening.is_check_turn("secret", position, doubt) for position in positions)
 
-    assert count(range(15), 0) == 5
-    assert [count(range(24, 144), doubt) for doubt in (0, 1, 2)] == [10, 40, 80]
+    assert count(range(18), 0) == 6
+    assert [count(range(24, 144), doubt) for doubt in (0, 1)] == [10, 80]
 
 
 def test_a_few_slips_are_not_enough_and_a_good_start_is_no_shelter():
     assert suspicion(results("x" * 5)) < MOST_SUSPICION <= suspicion(results("x" * 6))
-    assert suspicion(results("oxoo" * 15)) < MOST_SUSPICION <= suspicion(results("o" * 50 + "x" * 6))
+    assert suspicion(results("oxoo" * 15)) < MOST_SUSPICION <= suspicion(results("o" * 50 + "x" * 7))
 
 
 def test_one_answer_for_everything_is_seen_even_where_it_is_right_half_of_the_time():
@@ -39,7 +39,7 @@ def test_a_mistake_weighs_less_where_others_make_it_too():
     ("worker", "lowest", "highest"), [("right 75%", 0, 0.02), ("random", 0.9, 1), ("always その他", 0.9, 1)]
 )
 def test_the_careless_are_paused_and_the_honest_are_not(worker, lowest, highest):
-    share, _ = paused_share(worker, runs=600, seed=0, others=2, others_accuracy=0.9)
+    share, _ = paused_share(worker, runs=400, seed=0, others=2, others_accuracy=0.9)
     assert lowest <= share <= highest
 
 

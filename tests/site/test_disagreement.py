@@ -57,7 +57,7 @@ def test_a_reviewer_can_rule_and_nothing_else(client):
     assert project.post("reviewers", name="owner").status_code == 400
     reviewer = project.post("reviewers", name="判定係").json()
     page = client.get(reviewer["link"], follow=True)
-    assert (page.request["PATH_INFO"], "tabs" in page.text) == (f"/projects/{project.id}/review/", False)
+    assert (page.request["PATH_INFO"], '"tabs"' in page.text) == (f"/projects/{project.id}/review/", False)
     assert (
         client.post(f"{project.path}/review/{Item.objects.get().pk}/", {"labels": REQUEST}).status_code == 204
     )

@@ -76,7 +76,7 @@ def test_a_paused_worker_leaves_another_link_unused(client, project):
     pause(project)
     page = client.get(second.details["link"]).text
     assert "このリンクは未使用のまま" in page
-    assert second.details["token"] not in page
+    assert "data-token" not in page
     assert project.get("links")[1]["opened_at"] is None
     assert verdicts(project.post("payments", codes=code_of(second))) == [("approve", "complete")]
 

@@ -115,8 +115,9 @@ def test_a_completion_url_is_refused_with_its_reason(project, url, words):
 def test_the_completion_code_is_sent_only_once_it_is_earned(project):
     study = Study(project)
     assert "C1NQ7XYZ" not in study.arrive("5f").text
-    assert "C1NQ7XYZ" not in str(study.begin("5f").label(lambda text: OTHER, 3))
-    assert study.begin("5f").label(lambda text: OTHER, 1)["link"]["completion_url"] == DONE
+    unfinished = study.begin("5f").label(lambda text: OTHER, 1)
+    assert (unfinished["state"], "C1NQ7XYZ" in str(unfinished)) == ("open", False)
+    assert study.begin("5f").label(lambda text: OTHER, 3)["link"]["completion_url"] == DONE
     assert study.check(("5e", "5f", "AWAITING REVIEW")) == [("approve", "complete")]
     assert Client().get(study.path, {"PROLIFIC_PID": "{{%PROLIFIC_PID%}}"}).status_code == 400
 

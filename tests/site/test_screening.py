@@ -43,7 +43,7 @@ def test_checks_look_like_the_rest_and_stay_outside_the_ratio(project):
     items = person.work(want=24)["items"]
     assert items == person.work(want=24)["items"]
     assert {tuple(item) for item in items} == {("item", "text")}
-    assert sum(item["text"] in known for item in items) in (5, 6)
+    assert sum(item["text"] in known for item in items) in (6, 7)
     assert min(abs(a["item"] - b["item"]) for a in items for b in items if a != b) > 1000
     person.label(project.truly, 24)
     [record] = project.get("annotators")
@@ -133,17 +133,17 @@ def test_a_finished_project_says_what_a_discard_reopened_and_who_can_do_it(clien
     careless.label_all(FEELING)
     client.force_login(project.owner)
     dashboard = f"/projects/{project.id}/"
-    ended = client.get(dashboard).context["project"].get_end_reason_display()
+    ended = "notice success"
     told = client.post(f"{dashboard}annotators/", {"discard": careless.details["id"]}, follow=True).text
     for page in (told, client.get(dashboard).text):
         assert "4件の投稿に、もう一度回答が必要です。 回答できる作業者が残っていません" in page
     helper = Person(project, "助っ人")
     page = client.get(dashboard).text
     assert "今のリンクのまま回答できます：助っ人" in page
-    assert f"<b>{ended}</b>" not in page
+    assert ended not in page
     assert "0件中0件が意見" not in page
     helper.label_all(OTHER)
-    assert f"<b>{ended}</b>" in client.get(dashboard).text
+    assert ended in client.get(dashboard).text
 
 
 @pytest.mark.parametrize(("seconds", "suspension"), [(0.2, "speed"), (4, None), (None, None)])

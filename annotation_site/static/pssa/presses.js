@@ -32,7 +32,7 @@ export function dropUnreadPresses(mustBeRead) {
     const at = pressedAt(click);
     const isUnread = button.matches(mustBeRead) && at - shownAt < READING_MS;
     const isRepeat = click.detail > 0 && button === lastTap.button && at - lastTap.at < READING_MS;
-    if (click.detail > 0) lastTap = { button, at };
+    if (click.detail > 0 && (isRepeat || !isUnread)) lastTap = { button, at };
     if (!isUnread && !isRepeat) return;
     click.preventDefault();
     click.stopPropagation();
