@@ -12,6 +12,7 @@ from pssa_core.crowd.verdicts import APPROVE, Work, judge
 # A stored claim and the rules' claim have these in common.
 _FACTS = [each.name for each in fields(claims.Claim) if each.name not in ("is_approved", "lists")]
 _STORED = [*_FACTS, "lines", "link_id", "verdict", "reason", "approved_at"]
+_ROWS_AT_ONCE = 500
 
 
 class Ledger:
@@ -29,8 +30,7 @@ class Ledger:
         return self.rows[claim]
 
     def remove(self, gone: list[claims.Claim]) -> None:
-        for claim in gone:
-            self.rows.pop(claim).delete()
+        _delete([self.rows.pop(claim) for claim in gone])
 
     def save(self) -> None:
         """Judge every claim again, and store what has changed."""
@@ -47,17 +47,21 @@ class Ledger:
             row.verdict = verdict
             row.reason = reason.value
             row.approved_at = (row.approved_at or now) if verdict == APPROVE else None
-        changed = [row for row in self.rows.values() if row.pk and _values(row) != self._loaded[row.pk]]
-        # A link must lose one approval before it can get another.
-        for row in sorted(changed, key=lambda each: each.verdict == APPROVE):
-            row.save()
-        Claim.objects.bulk_create([row for row in self.rows.values() if not row.pk], batch_size=500)
+        changed = [row for row in self.rows.values() if _values(row) != self._loaded.get(row.pk)]
+        # Replacing is quicker than updating, and no link has two approvals on the way.
+        _delete([row for row in changed if row.pk])
+        Claim.objects.bulk_create(changed, batch_size=_ROWS_AT_ONCE)
 
 
 def judge_again(project: Project) -> None:
     """Call this when a link's work or its worker's standing has changed."""
     if project.claims.exists():
         Ledger(project).save()
+
+
+def _delete(rows: list[Claim]) -> None:
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        Claim.objects.filter(pk__in=[row.pk for row in rows[start : start + _ROWS_AT_ONCE]]).delete()
 
 
 def _for_the_rules(row: Claim) -> claims.Claim:

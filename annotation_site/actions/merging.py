@@ -29,8 +29,7 @@ class Effect(NamedTuple):
 def merge(one: Annotator, other: Annotator, *, by_rule: bool = False) -> Merge:
     """The one who has answered more goes on. Where both answered an item, the other's answer is kept void."""
     with locked(one.project_id) as project:
-        one.refresh_from_db()
-        other.refresh_from_db()
+        one, other = (project.annotators.get(pk=each.pk) for each in (one, other))
         if one == other or one.merged_into_id or other.merged_into_id:
             raise ValidationError(_("These annotators have been merged already."))
         if not (one.links.exists() and other.links.exists()):

@@ -43,7 +43,7 @@ def payment(request: HttpRequest, project_id: int) -> HttpResponse:
         "page": Paginator(claims, PAGE_SIZE).get_page(request.GET.get("page")),
         "unclaimed": unclaimed.select_related("annotator")[:PAGE_SIZE],
         "unclaimed_count": unclaimed.count(),
-        "proposals": ledger.same_workers(project),
+        "proposals": ledger.same_workers(project)[:PAGE_SIZE],
         "merges": ledger.standing_merges(project),
     }
     return render(request, "projects/payment.html", context)

@@ -4,7 +4,7 @@ The order of a list's rows never matters.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 
@@ -34,6 +34,10 @@ class Claim:
         return self.task, self.worker.casefold(), self.given_link
 
     @property
+    def is_named(self) -> bool:
+        return bool(self.worker or self.task)
+
+    @property
     def order(self) -> tuple[object, ...]:
         """Breaks ties by content, with the claims that tell the most first."""
         return self.details.count(""), self.details, self.code_link, self.typed, self.is_returned
@@ -42,6 +46,32 @@ class Claim:
         """Return whether nothing shows them to come from different workers or tasks."""
         pairs = zip(self.details, other.details, strict=True)
         return all(own == theirs or not own or not theirs for own, theirs in pairs)
+
+
+class _Rows:
+    """Finds the rows that may be a claim, without looking at them all."""
+
+    def __init__(self, rows: Iterable[Claim]) -> None:
+        self._all = dict.fromkeys(rows)
+        self._by_detail: dict[tuple[int, str], dict[Claim, None]] = defaultdict(dict)
+        for row in self._all:
+            for detail in enumerate(row.details):
+                self._by_detail[detail][row] = None
+
+    def like(self, claim: Claim) -> Iterator[Claim]:
+        """Those that share a detail with it come first."""
+        shortlists = [
+            [self._by_detail[place, value], self._by_detail[place, ""]]
+            for place, value in enumerate(claim.details)
+            if value
+        ]
+        shortest = min(shortlists, key=lambda groups: sum(map(len, groups)), default=[self._all])
+        return (row for group in shortest for row in group if row.may_be(claim))
+
+    def remove(self, row: Claim) -> None:
+        del self._all[row]
+        for detail in enumerate(row.details):
+            del self._by_detail[detail][row]
 
 
 def recognise(rows: Sequence[Claim], known: Iterable[Claim]) -> dict[Claim, Claim]:
@@ -60,17 +90,9 @@ def corrected(found: dict[Claim, Claim], known: Iterable[Claim]) -> list[Claim]:
 
     An approval or a ruling is never replaced.
     """
-    rows_by_key = defaultdict(list)
-    for row in found:
-        for key in _keys(row):
-            rows_by_key[key].append(row)
     repeated = set(found.values())
-    return [
-        claim
-        for claim in known
-        if not (claim in repeated or claim.is_approved or claim.ruling)
-        and any(_replaces(row, found[row], claim) for key in _keys(claim) for row in rows_by_key[key])
-    ]
+    left_out = [each for each in known if not (each in repeated or each.is_approved or each.ruling)]
+    return list({*_mended(left_out, found), *_dropped_rivals(left_out, found)})
 
 
 def learn(found: dict[Claim, Claim], list_id: int) -> None:
@@ -109,36 +131,58 @@ def _pair(rows: list[Claim], known: list[Claim]) -> dict[Claim, Claim]:
             pairs[by_details[claim.details].pop()] = claim
         else:
             unpaired.append(claim)
+    free = _Rows(row for row in rows if row not in pairs)
     for claim in unpaired:
-        candidates = [row for row in rows if row not in pairs and row.may_be(claim)]
-        if (claim.is_approved or claim.ruling) and not claim.worker and not claim.task:
-            candidates = _heirs(candidates, known)
-        if candidates:
-            pairs[candidates[0]] = claim
+        candidates = free.like(claim)
+        if (claim.is_approved or claim.ruling) and not claim.is_named:
+            candidates = iter(_heirs(candidates, known))
+        if row := next(candidates, None):
+            pairs[row] = claim
+            free.remove(row)
     return pairs
 
 
-def _heirs(rows: list[Claim], known: list[Claim]) -> list[Claim]:
+def _heirs(rows: Iterable[Claim], known: list[Claim]) -> list[Claim]:
     """A verdict on a pasted code passes to a named worker only if no other could have handed it in."""
     own = [row for row in rows if row.given_link in ("", row.subject)]
-    is_contested = any(each.worker or each.task for each in known)
-    return own if len({row.worker.casefold() or row.task for row in own}) == 1 and not is_contested else []
+    is_one_worker = len({row.worker.casefold() or row.task for row in own}) == 1
+    return own if is_one_worker and not any(each.is_named for each in known) else []
 
 
-def _keys(claim: Claim) -> list[tuple[str, str]]:
-    """A row can replace only a claim with which it shares one of these."""
-    keys = [("subject", claim.subject), ("task", claim.task), ("worker", claim.worker.casefold())]
-    return [key for key in keys if key[1]]
+def _mended(left_out: list[Claim], found: dict[Claim, Claim]) -> Iterator[Claim]:
+    """Yield those for which the list has the same task, the code without its typo, or a real code."""
+    by_task = _grouped(found, lambda row: row.task)
+    by_code = _grouped(found, lambda row: row.code_link)
+    by_worker = _grouped((row for row in found if found[row] is row), lambda row: row.worker.casefold())
+    for claim in left_out:
+        places = [
+            by_task.get(claim.task),
+            None if claim.code_link else by_code.get(claim.subject),
+            None if claim.subject else by_worker.get(claim.worker.casefold()),
+        ]
+        if any(any(rows.like(claim)) for rows in places if rows):
+            yield claim
 
 
-def _replaces(row: Claim, repeated: Claim, claim: Claim) -> bool:
-    is_same_subject = bool(row.subject) and row.subject == claim.subject
-    if row.may_be(claim):
-        is_same_task = bool(row.task) and row.task == claim.task
-        mends_a_typo = is_same_subject and bool(row.code_link) and not claim.code_link
-        mends_a_made_up_code = repeated is row and bool(row.worker) and not claim.subject
-        if is_same_task or mends_a_typo or mends_a_made_up_code:
-            return True
-    # The two were rivals in one list, and the manager has sent that list again without this one.
-    tells_as_much = bool(row.worker or row.task) or not (claim.worker or claim.task)
-    return is_same_subject and tells_as_much and bool(repeated.lists & claim.lists)
+def _dropped_rivals(left_out: list[Claim], found: dict[Claim, Claim]) -> Iterator[Claim]:
+    """Yield those whose rival from an earlier list has been sent again without them.
+
+    A pasted code does not say which of two named rivals it is.
+    """
+    lists_of_any: dict[str, set[int]] = defaultdict(set)
+    lists_of_named: dict[str, set[int]] = defaultdict(set)
+    for row, repeated in found.items():
+        lists_of_any[row.subject] |= repeated.lists
+        if row.is_named:
+            lists_of_named[row.subject] |= repeated.lists
+    for claim in left_out:
+        sent_again = lists_of_named if claim.is_named else lists_of_any
+        if claim.subject and claim.lists & sent_again[claim.subject]:
+            yield claim
+
+
+def _grouped(rows: Iterable[Claim], key: Callable[[Claim], str]) -> dict[str, _Rows]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[key(row)].append(row)
+    return {name: _Rows(own) for name, own in groups.items() if name}

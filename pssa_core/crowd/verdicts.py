@@ -95,7 +95,7 @@ def _verdict(
         return Verdict(claim.ruling, Reason.OVERRULED)
     if claim is payee:
         return Verdict(APPROVE, Reason.COMPLETE)
-    if claim not in rivals:
+    if not _is_a_rival(claim, work):
         return _for_a_stray(claim, is_taken=bool(rivals or payee), work=work)
     if (payee and payee.ruling) or (owner and owner is not claim):
         return _for_a_copy(claim, work)

@@ -167,6 +167,7 @@ def test_the_manager_settles_a_contested_code_and_tries_a_merge_on_a_phone(site,
     expect(page.locator("#owed")).to_contain_text("¥300")
     press(page, "統合した場合の影響を見る")
     expect(page.locator("#effect tr").nth(1).locator("td")).to_have_text(["3", "0"])
+    expect(page.locator("#effect .row")).to_contain_text(["回答済み 3"] * 2)
     press(page, "統合する")
     assert project.progress()["labelled"] == 0
     press(page, "統合を取り消す")

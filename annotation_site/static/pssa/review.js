@@ -44,7 +44,7 @@ async function save(card, labels) {
   const ruling = { labels, exclude: labels?.length === 0, example: example.checked, first: !seenRuled.has(card) };
   const options = labels ? { method: "POST", body: JSON.stringify(ruling) } : { method: "DELETE" };
   const response = await fetch(card.dataset.url, { ...options, headers }).catch(() => null);
-  if (response) seenRuled.add(card);
+  if (response?.ok || response?.status === 400) seenRuled.add(card);
   const alert = card.querySelector("[role=alert]");
   alert.hidden = Boolean(response?.ok);
   if (!response?.ok) {

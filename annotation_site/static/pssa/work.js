@@ -152,7 +152,10 @@ pressByKey(() => document.querySelector("dialog[open]") ?? byId("work"));
 
 for (const type of ["keydown", "pointerdown", "pointermove"]) addEventListener(type, () => queue.touch());
 addEventListener("storage", () => queue.takeUpOtherTab());
-addEventListener("online", () => queue.sync());
+addEventListener("online", () => {
+  queue.sync();
+  if (!opensOffline()) keepCopyOfPage();
+});
 addEventListener("pagehide", () => queue.leave());
 addEventListener("beforeunload", (event) => {
   const wouldNotOpenAgain = queue.trouble === "offline" && !opensOffline();
@@ -170,4 +173,5 @@ if (changedSinceRead() && !isNew) showChanges();
 else markAsRead();
 if (isNew) byId("introduction").showModal();
 render();
-queue.sync().then(keepCopyOfPage);
+queue.sync();
+keepCopyOfPage();
