@@ -136,9 +136,9 @@ def _pair(rows: list[Claim], known: list[Claim]) -> dict[Claim, Claim]:
         candidates = free.like(claim)
         if (claim.is_approved or claim.ruling) and not claim.is_named:
             candidates = iter(_heirs(candidates, known))
-        if row := next(candidates, None):
-            pairs[row] = claim
-            free.remove(row)
+        if match := next(candidates, None):
+            pairs[match] = claim
+            free.remove(match)
     return pairs
 
 
