@@ -49,9 +49,8 @@ def merge(one: Annotator, other: Annotator, *, by_rule: bool = False) -> Merge:
         if kept.suspension:
             release(project, kept.assignments.all())
         _settle(project, {kept: kept.discarded, gone: True})
-        if gone.seen_at:
-            details = {"annotator": gone.pseudonym, "into": kept.pseudonym, "discarded": kept.discarded}
-            audit.record(project.pk, audit.Action.MERGED, by_rule=by_rule, **details)
+        details = {"annotator": gone.pseudonym, "into": kept.pseudonym, "discarded": kept.discarded}
+        audit.record(project.pk, audit.Action.MERGED, by_rule=by_rule, **details)
         return record
 
 

@@ -24,6 +24,7 @@ class Checked(NamedTuple):
     code_list: CodeList
     rows: list[tuple[HandedIn, Claim | None]]  # None where a later list has corrected the row
     newly_approved: int
+    corrections: claims.Corrections
 
 
 def check_codes(project: Project, codes: str = "", file: "File[Any] | None" = None) -> Checked:
@@ -45,16 +46,14 @@ def check_codes(project: Project, codes: str = "", file: "File[Any] | None" = No
         code_list, is_new = project.code_lists.get_or_create(digest=digest, defaults={"name": name})
         ledger = Ledger(project)
         found = claims.recognise(rows, ledger.rows)
+        corrections = claims.Corrections([], [])
         if is_new:
-            ledger.remove(claims.corrected(found, ledger.rows))
-            claims.learn(found, code_list.pk)
-            for line, row in zip(handed_in, rows, strict=True):
-                stored = ledger.row_of(found[row])
-                stored.lines = {str(code_list.pk): line.line, **stored.lines}
+            corrections = _enter(ledger, found, dict(zip(rows, handed_in, strict=True)), code_list)
         ledger.save()
-        audit.record(project.pk, audit.Action.RECONCILED, codes=len(rows))
         results = [(line, ledger.rows.get(found[row])) for line, row in zip(handed_in, rows, strict=True)]
-        return Checked(code_list, results, approved.count() - approved_before)
+        checked = Checked(code_list, results, approved.count() - approved_before, corrections)
+        _record_list(checked, name)
+        return checked
 
 
 def overrule(claim: Claim, verdict: str, link: str = "") -> Claim:
@@ -89,6 +88,34 @@ def overrule_link(link: Link, verdict: str) -> None:
         row = ledger.row_of(claim)
         ledger.save()
         _record(row)
+
+
+def _enter(
+    ledger: Ledger,
+    found: dict[claims.Claim, claims.Claim],
+    sources: dict[claims.Claim, HandedIn],
+    code_list: CodeList,
+) -> claims.Corrections:
+    corrections = claims.corrections(found, ledger.rows)
+    ledger.remove(corrections.mended)
+    for claim in corrections.left_out:
+        claim.is_left_out = True
+    claims.learn(found, code_list.pk)
+    for row, source in sources.items():
+        stored = ledger.row_of(found[row])
+        stored.lines = {str(code_list.pk): source.line, **stored.lines}
+    return corrections
+
+
+def _record_list(checked: Checked, name: str) -> None:
+    audit.record(
+        checked.code_list.project_id,
+        audit.Action.RECONCILED,
+        file=name,
+        codes=len(checked.rows),
+        approved=checked.newly_approved,
+        corrected=sum(map(len, checked.corrections)),
+    )
 
 
 def _free_link(project: Project, name: str, row: Claim) -> Link:

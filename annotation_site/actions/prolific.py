@@ -17,6 +17,7 @@ from annotation_site.actions.locking import locked
 from annotation_site.actions.people import issue_token
 from annotation_site.models import Batch, Link, Project
 from annotation_site.queries.ledger import links_with_outcome
+from pssa_core.crowd.claims import RETURNED
 
 PLACE_HELD_FOR = timedelta(minutes=1)  # A page in use calls at least twice as often.
 _ID = re.compile("[0-9A-Za-z]{16,40}")
@@ -61,7 +62,9 @@ def _new_link(project: Project, batch: Batch, participant: str) -> Link:
 
 def _require_a_place(project: Project, batch: Batch) -> None:
     own = links_with_outcome(project).filter(batch=batch)
-    standing = Q(revoked=False, annotator__suspension="") & ~Q(claims__is_returned=True) & Q(is_refused=False)
+    standing = (
+        Q(revoked=False, annotator__suspension="") & ~Q(claims__status__in=RETURNED) & Q(is_refused=False)
+    )
     finished = Q(is_approved=True) | (standing & Q(done__gte=F("quota")))
     in_use = standing & Q(closed_at=None, seen_at__gte=timezone.now() - PLACE_HELD_FOR)
     if batch.revoked or own.filter(finished).count() >= batch.size:

@@ -116,7 +116,9 @@ class Migration(migrations.Migration):
                 ("typed", models.CharField(blank=True, max_length=200)),
                 ("worker", models.CharField(blank=True, max_length=200)),
                 ("task", models.CharField(blank=True, max_length=200)),
-                ("is_returned", models.BooleanField(default=False)),
+                ("name", models.CharField(blank=True, max_length=200)),
+                ("status", models.CharField(blank=True, max_length=20)),
+                ("is_left_out", models.BooleanField(default=False)),
                 ("lines", models.JSONField(default=dict)),
                 (
                     "ruling",
@@ -138,6 +140,10 @@ class Migration(migrations.Migration):
                     models.CharField(
                         choices=[
                             ("complete", "The work is complete"),
+                            (
+                                "approved_a_copy",
+                                "A later list shows that this code was copied. Reject it, unless it is paid",
+                            ),
                             ("overruled", "Decided by a manager"),
                             ("unfinished", "Fewer answers than the quota"),
                             ("failed_checks", "The worker is paused"),
@@ -146,10 +152,18 @@ class Migration(migrations.Migration):
                                 "Several people handed in this code, and nothing shows whose it is",
                             ),
                             ("claimed_before", "This link was already approved for another row"),
+                            (
+                                "proven_owner",
+                                "This worker did the work, but a copy of their code was approved first",
+                            ),
                             ("mistyped", "The code seems to have a typo"),
                             ("other_link", "The code is not that of the link that this worker was given"),
                             ("no_code", "The code is unknown, but work was done by this worker's link"),
                             ("returned", "Returned, timed out or rejected on Prolific"),
+                            (
+                                "left_out",
+                                "A corrected list left this row out, and kept another with the same code",
+                            ),
                             ("reused_code", "Reused code"),
                             ("unknown_code", "Unknown code"),
                         ],

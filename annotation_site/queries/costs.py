@@ -3,6 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from django.db.models import Q
+
 from annotation_site.models import Batch, Check, Project
 from annotation_site.queries.checks import live_checks
 from annotation_site.queries.ledger import links_with_outcome
@@ -39,15 +41,11 @@ def still_needed(project: Project) -> Needs:
 def committed_yen(project: Project) -> int:
     """Return the most that can be owed: every link that works or was worked on, unless it was refused."""
     links = links_with_outcome(project).filter(is_refused=False)
-    rows = links.values_list("batch", "revoked", "done", "quota", "is_approved")
-    payable: Counter[int] = Counter()
-    earned: Counter[int] = Counter()
-    for batch, is_revoked, done, quota, is_approved in rows:
-        payable[batch] += is_approved or done > 0 or not is_revoked
-        earned[batch] += is_approved or done >= quota
-    return sum(
-        each.price * _most_links(each, payable[each.pk], earned[each.pk]) for each in project.batches.all()
-    )
+    may_be_paid = Q(is_approved=True) | Q(done__gt=0) | Q(revoked=False)
+    # A participant who left Prolific's study before any answer has been replaced.
+    has_left = Q(batch__platform=Batch.Platform.PROLIFIC, done=0, is_approved=False, batch__revoked=False)
+    payable = Counter(links.filter(may_be_paid).exclude(has_left).values_list("batch", flat=True))
+    return sum(each.price * max(payable[each.pk], _open_places(each)) for each in project.batches.all())
 
 
 def spending(project: Project) -> Spending | None:
@@ -68,8 +66,6 @@ def spending(project: Project) -> Spending | None:
     )
 
 
-def _most_links(batch: Batch, payable: int, earned: int) -> int:
-    if batch.platform != Batch.Platform.PROLIFIC:
-        return payable
-    # Prolific pays a study's places once, however many have left them. A latecomer can still finish.
-    return max(earned, min(payable, batch.size) if batch.revoked else batch.size)
+def _open_places(batch: Batch) -> int:
+    """Prolific fills every place of a study, however many participants that takes."""
+    return batch.size if batch.platform == Batch.Platform.PROLIFIC and not batch.revoked else 0

@@ -9,10 +9,11 @@ from django.utils.timezone import localtime
 from annotation_site.models import Annotator, Claim, CodeList, Link, Merge, Project
 from annotation_site.models.ledger import VERDICTS
 from annotation_site.models.people import pseudonym
+from pssa_core.crowd.claims import id_key
 from pssa_core.crowd.verdicts import APPROVE, REJECT, Reason
 
 COLUMNS = ["line", "worker", "task", "code", "verdict", "reason", "annotator", "link", "done", "quota"]
-COLUMNS += ["yen", "approved_at", "likely_code", "list", "id"]
+COLUMNS += ["yen", "approved_at", "likely_code", "list", "id", "name"]
 
 
 class SameWorker(NamedTuple):
@@ -48,13 +49,14 @@ def claims_in(project: Project, code_list: CodeList | None = None) -> QuerySet[C
     claims = project.claims.select_related("link__batch")
     if code_list:
         claims = claims.filter(lines__has_key=str(code_list.pk))
-    rank = Case(*(When(verdict=verdict, then=place) for place, verdict in enumerate(VERDICTS)))
+    by_verdict = [When(verdict=verdict, then=place) for place, verdict in enumerate(VERDICTS)]
+    rank = Case(When(reason=Reason.APPROVED_A_COPY, then=0), *by_verdict)
     return claims.order_by(rank, "link_id", "task", "worker", "id")
 
 
 def as_row(claim: Claim, code_list: CodeList | None = None) -> dict[str, Any]:
     """Its `line` is in that list, or else in the latest that it was in."""
-    list_id = code_list.pk if code_list else max(map(int, claim.lines), default=None)
+    list_id = code_list.pk if code_list else claim.latest_list
     row = dict.fromkeys(COLUMNS) | {
         "line": claim.lines.get(str(list_id)),
         "worker": claim.worker,
@@ -65,6 +67,7 @@ def as_row(claim: Claim, code_list: CodeList | None = None) -> dict[str, Any]:
         "approved_at": claim.approved_at and localtime(claim.approved_at).isoformat(timespec="seconds"),
         "list": list_id,
         "id": claim.pk,
+        "name": claim.name,
     }
     if link := claim.link:
         assert link.batch
@@ -81,12 +84,16 @@ def standing_merges(project: Project) -> QuerySet[Merge]:
 def same_workers(project: Project) -> list[SameWorker]:
     """Return the merges that the lists propose. A rejected or contested claim proves nothing."""
     sure = Q(verdict=APPROVE) | Q(reason__in=[Reason.UNFINISHED, Reason.FAILED_CHECKS])
-    claims = project.claims.filter(sure).exclude(worker="").order_by("link__annotator")
+    claims = (
+        project.claims.filter(sure)
+        .exclude(Q(worker="") | Q(link=None) | Q(reason=Reason.APPROVED_A_COPY))
+        .order_by("link__annotator")
+    )
     holders: dict[tuple[str, str], dict[int, str]] = defaultdict(dict)
     for platform, worker, annotator in claims.values_list(
         "link__batch__platform", "worker", "link__annotator"
     ):
-        holders[platform, worker.casefold()][annotator] = worker
+        holders[platform, id_key(worker)][annotator] = worker
     shared = [own for own in holders.values() if len(own) > 1]
     people = project.annotators.in_bulk({pk for own in shared for pk in own})
     return [

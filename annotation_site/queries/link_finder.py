@@ -42,7 +42,8 @@ class LinkFinder:
                 given_link=row.given_link,
                 worker=row.worker,
                 task=row.task,
-                is_returned=row.is_returned,
+                name=row.name,
+                status=row.status,
             )
             for row in rows
         ]

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from annotation_site.models import Assignment, Project
 from annotation_site.queries import queue
+from annotation_site.queries.quality import people
 
 _MOST_NAMES = 5
 
@@ -27,13 +28,16 @@ def reopened(project: Project) -> Reopened | None:
     able = (
         queue.invited(project).alias(handled=Count("assignments", filter=handled)).filter(handled__lt=posts)
     )
-    names = list(able.order_by("id").values_list("name", flat=True))
+    names = list(able.filter(pk__in=people(project)).order_by("id").values_list("name", flat=True))
+    unused_links = able.count() - len(names)
     sentences = [_("Posts that have reopened and need more answers: %(count)s.") % {"count": posts}]
     if not project.serves_items:
         sentences.append(_("They are served once you resume the project."))
     if names:
         listed = ", ".join(names[:_MOST_NAMES]) + ("…" if len(names) > _MOST_NAMES else "")
         sentences.append(_("These annotators can answer them by their links: %(names)s.") % {"names": listed})
-    else:
+    if unused_links:
+        sentences.append(_("Paid links that nobody has opened yet: %(count)s.") % {"count": unused_links})
+    if not names and not unused_links:
         sentences.append(_("No annotator is left who can answer them. Invite somebody, or issue more links."))
     return Reopened(posts, " ".join(sentences))

@@ -6,6 +6,7 @@ from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -27,7 +28,7 @@ def payment(request: HttpRequest, project_id: int) -> HttpResponse:
     if request.method == "POST":
         with refusal_as_message(request):
             checked = paying.check_codes(project, request.POST.get("codes", ""), request.FILES.get("file"))
-            messages.success(request, _summary(checked))
+            _tell_the_outcome(request, checked)
             return redirect("payment", project.pk)
     code_list = chosen_list(project, request.GET.get("list", ""))
     claims = ledger.claims_in(project, code_list)
@@ -101,11 +102,21 @@ def undo_merge(request: HttpRequest, project_id: int, merge_id: int) -> HttpResp
     return redirect("payment", project_id)
 
 
-def _summary(checked: paying.Checked) -> str:
+def _tell_the_outcome(request: HttpRequest, checked: paying.Checked) -> None:
     approved = {claim.pk for _line, claim in checked.rows if claim and claim.verdict == APPROVE}
-    message = _("Rows checked: %(rows)s. Newly approved: %(new)s. Approved before: %(old)s.")
     new = checked.newly_approved
-    return message % {"rows": len(checked.rows), "new": new, "old": max(0, len(approved) - new)}
+    message = _("Rows checked: %(rows)s. Newly approved: %(new)s. Approved before: %(old)s.")
+    messages.success(
+        request, message % {"rows": len(checked.rows), "new": new, "old": max(0, len(approved) - new)}
+    )
+    if left_out := checked.corrections.left_out:
+        message = _(
+            "This list leaves out rows that shared a code with another: %(rows)s. It was taken as a "
+            "correction, so they are rejected. "
+            "If it was only a part of the list, decide on them before you pay."
+        )
+        names = ", ".join(each.name or each.worker or each.typed for each in left_out)
+        messages.warning(request, message % {"rows": Truncator(names).chars(200)})
 
 
 def _back(request: HttpRequest, project: Project) -> HttpResponse:

@@ -17,6 +17,8 @@ _NAMES = {
     **dict.fromkeys(["codes", "entries", "ids", "links", "pilot", "size"], _("Number")),
     **dict.fromkeys(["file", "upload"], _("File")),
     "annotator": _("Annotator"),
+    "approved": _("Newly approved"),
+    "corrected": _("Corrected"),
     "discarded": _("Answers discarded"),
     "domain_keywords": _("Domains"),
     "example": _("Added to the examples"),

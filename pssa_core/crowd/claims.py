@@ -6,6 +6,16 @@ The order of a list's rows never matters.
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
+
+# Statuses on Prolific, which gives the place of the first kind to somebody else.
+RETURNED = ("RETURNED", "TIMED-OUT", "REJECTED")
+UNDER_WAY = ("ACTIVE", "RESERVED")
+
+
+def id_key(text: str) -> str:
+    """Return what is left of an id whatever its case, and after Excel has dropped its leading zeros."""
+    return (text.lstrip("0") or "0") if text.isdecimal() else text.casefold()
 
 
 @dataclass(eq=False)
@@ -18,7 +28,9 @@ class Claim:
     given_link: str = ""  # which the platform gave to this worker
     worker: str = ""
     task: str = ""
-    is_returned: bool = False
+    name: str = ""
+    status: str = ""
+    is_left_out: bool = False  # of a corrected list that kept its rival
     ruling: str = ""  # a manager's verdict
     ruled_link: str = ""  # for which a manager approved it
     is_approved: bool = False
@@ -31,7 +43,7 @@ class Claim:
 
     @property
     def details(self) -> tuple[str, str, str]:
-        return self.task, self.worker.casefold(), self.given_link
+        return id_key(self.task), id_key(self.worker), self.given_link
 
     @property
     def is_named(self) -> bool:
@@ -40,12 +52,17 @@ class Claim:
     @property
     def order(self) -> tuple[object, ...]:
         """Breaks ties by content, with the claims that tell the most first."""
-        return self.details.count(""), self.details, self.code_link, self.typed, self.is_returned
+        return self.details.count(""), self.details, self.code_link, self.typed, self.status
 
     def may_be(self, other: "Claim") -> bool:
         """Return whether nothing shows them to come from different workers or tasks."""
         pairs = zip(self.details, other.details, strict=True)
         return all(own == theirs or not own or not theirs for own, theirs in pairs)
+
+
+class Corrections(NamedTuple):
+    mended: list[Claim]  # A new row stands for each.
+    left_out: list[Claim]  # Each had a rival, which the list has kept.
 
 
 class _Rows:
@@ -85,14 +102,19 @@ def recognise(rows: Sequence[Claim], known: Iterable[Claim]) -> dict[Claim, Clai
     return found
 
 
-def corrected(found: dict[Claim, Claim], known: Iterable[Claim]) -> list[Claim]:
-    """Return the known claims that a new list replaces. `found` is from `recognise`.
+def corrections(found: dict[Claim, Claim], known: Iterable[Claim]) -> Corrections:
+    """Return what a new list corrects, which is never an approval or a ruling. `found` is from `recognise`.
 
-    An approval or a ruling is never replaced.
+    A list with rows of its own is a further download, which may lack a rival by chance.
     """
     repeated = set(found.values())
-    left_out = [each for each in known if not (each in repeated or each.is_approved or each.ruling)]
-    return list({*_mended(left_out, found), *_dropped_rivals(left_out, found)})
+    absent = [each for each in known if not (each in repeated or each.is_approved or each.ruling)]
+    mended = set(_mended(absent, found))
+    has_rows_of_its_own = sum(not each.lists for each in repeated) > len(mended)
+    left_out = [] if has_rows_of_its_own else _dropped_rivals(absent, found)
+    return Corrections(
+        list(mended), [each for each in left_out if each not in mended and not each.is_left_out]
+    )
 
 
 def learn(found: dict[Claim, Claim], list_id: int) -> None:
@@ -102,7 +124,9 @@ def learn(found: dict[Claim, Claim], list_id: int) -> None:
         claim.worker = claim.worker or row.worker
         claim.task = claim.task or row.task
         claim.given_link = claim.given_link or row.given_link
-        claim.is_returned = row.is_returned if row.task else claim.is_returned or row.is_returned
+        claim.name = claim.name or row.name
+        claim.status = row.status or claim.status
+        claim.is_left_out &= claim.is_named and not row.is_named
         claim.lists.add(list_id)
 
 
@@ -145,26 +169,26 @@ def _pair(rows: list[Claim], known: list[Claim]) -> dict[Claim, Claim]:
 def _heirs(rows: Iterable[Claim], known: list[Claim]) -> list[Claim]:
     """A verdict on a pasted code passes to a named worker only if no other could have handed it in."""
     own = [row for row in rows if row.given_link in ("", row.subject)]
-    is_one_worker = len({row.worker.casefold() or row.task for row in own}) == 1
+    is_one_worker = len({id_key(row.worker) or row.task for row in own}) == 1
     return own if is_one_worker and not any(each.is_named for each in known) else []
 
 
-def _mended(left_out: list[Claim], found: dict[Claim, Claim]) -> Iterator[Claim]:
+def _mended(absent: list[Claim], found: dict[Claim, Claim]) -> Iterator[Claim]:
     """Yield those for which the list has the same task, the code without its typo, or a real code."""
-    by_task = _grouped(found, lambda row: row.task)
+    by_task = _grouped(found, lambda row: id_key(row.task))
     by_code = _grouped(found, lambda row: row.code_link)
-    by_worker = _grouped((row for row in found if found[row] is row), lambda row: row.worker.casefold())
-    for claim in left_out:
+    by_worker = _grouped((row for row in found if found[row] is row), lambda row: id_key(row.worker))
+    for claim in absent:
         places = [
-            by_task.get(claim.task),
+            by_task.get(id_key(claim.task)),
             None if claim.code_link else by_code.get(claim.subject),
-            None if claim.subject else by_worker.get(claim.worker.casefold()),
+            None if claim.subject else by_worker.get(id_key(claim.worker)),
         ]
         if any(any(rows.like(claim)) for rows in places if rows):
             yield claim
 
 
-def _dropped_rivals(left_out: list[Claim], found: dict[Claim, Claim]) -> Iterator[Claim]:
+def _dropped_rivals(absent: list[Claim], found: dict[Claim, Claim]) -> Iterator[Claim]:
     """Yield those whose rival from an earlier list has been sent again without them.
 
     A pasted code does not say which of two named rivals it is.
@@ -175,7 +199,7 @@ def _dropped_rivals(left_out: list[Claim], found: dict[Claim, Claim]) -> Iterato
         lists_of_any[row.subject] |= repeated.lists
         if row.is_named:
             lists_of_named[row.subject] |= repeated.lists
-    for claim in left_out:
+    for claim in absent:
         sent_again = lists_of_named if claim.is_named else lists_of_any
         if claim.subject and claim.lists & sent_again[claim.subject]:
             yield claim

@@ -30,9 +30,11 @@ _WORKER = (
     "ランサーID",
     "worker_id",
 )
-_WORKER_NAME = ("作業者", "作業者名", "ワーカー", "ランサー", "ランサー名", "ユーザー名", "worker")
+_WORKER_NAME = (
+    *("作業者", "作業者名", "ワーカー", "ワーカー名", "ランサー", "ランサー名", "ユーザー名"),
+    *("氏名", "名前", "ニックネーム", "worker", "name"),
+)
 _TASK = ("作業ID", "Submission id", "回答ID", "task_id")
-_RETURNED = ("RETURNED", "TIMED-OUT", "REJECTED")  # Prolific gives the place of these to somebody else.
 _Each = TypeVar("_Each")
 
 
@@ -45,7 +47,8 @@ class HandedIn(NamedTuple):
     worker: str = ""  # as the platform knows them
     task: str = ""
     given_link: str = ""  # the name of the link that the platform gave them
-    is_returned: bool = False
+    name: str = ""  # the worker's, where the file has it beside their id
+    status: str = ""  # of the submission on Prolific
 
 
 def new_codes(count: int, taken: Collection[str]) -> list[str]:
@@ -119,7 +122,8 @@ def read_result_file(
             worker=_cell(row, _WORKER) or _cell(row, _WORKER_NAME),
             task=_cell(row, _TASK),
             given_link=link_in(link),
-            is_returned=row.has("Participant id") and _cell(row, ("Status",)).upper() in _RETURNED,
+            name=_cell(row, _WORKER_NAME) if _cell(row, _WORKER) else "",
+            status=_cell(row, ("Status",)).upper()[:20] if row.has("Participant id") else "",
         )
         for row, text, link in zip(rows, typed, links, strict=True)
     ]

@@ -5,22 +5,25 @@ from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
-from pssa_core.crowd.claims import Claim
+from pssa_core.crowd.claims import RETURNED, UNDER_WAY, Claim, id_key
 
 APPROVE, CHECK, REJECT = "approve", "check", "reject"
 
 
 class Reason(StrEnum):
     COMPLETE = "complete"
+    APPROVED_A_COPY = "approved_a_copy"
     OVERRULED = "overruled"
     UNFINISHED = "unfinished"
     FAILED_CHECKS = "failed_checks"
     CONTESTED = "contested"
     CLAIMED_BEFORE = "claimed_before"
+    PROVEN_OWNER = "proven_owner"
     MISTYPED = "mistyped"
     OTHER_LINK = "other_link"
     NO_CODE = "no_code"
     RETURNED = "returned"
+    LEFT_OUT = "left_out"
     REUSED_CODE = "reused_code"
     UNKNOWN_CODE = "unknown_code"
     CORRECTED = "corrected"  # for a row of an old list, which no claim stands for any longer
@@ -54,7 +57,7 @@ def judge(claims: Iterable[Claim], work: Mapping[str, Work]) -> dict[Claim, Verd
     known_workers = defaultdict(set)
     for name, own in rivals.items():
         if len(own) == 1 and own[0].code_link and own[0].worker:
-            known_workers[work[name].annotator].add(own[0].worker.casefold())
+            known_workers[work[name].annotator].add(id_key(own[0].worker))
     for name, own in by_link.items():
         payee = next((each for each in own if each.is_approved), None)
         owner = _owner(rivals[name], known_workers[work[name].annotator])
@@ -65,7 +68,9 @@ def judge(claims: Iterable[Claim], work: Mapping[str, Work]) -> dict[Claim, Verd
 def _without_a_link(claim: Claim) -> Verdict:
     if claim.ruling:
         return Verdict(claim.ruling, Reason.OVERRULED)
-    return Verdict(REJECT, Reason.RETURNED if claim.is_returned else Reason.UNKNOWN_CODE)
+    if claim.status in UNDER_WAY:
+        return Verdict(CHECK, Reason.UNFINISHED)
+    return Verdict(REJECT, Reason.RETURNED if claim.status in RETURNED else Reason.UNKNOWN_CODE)
 
 
 def _came_by_another_link(claim: Claim, work: Mapping[str, Work]) -> bool:
@@ -76,15 +81,16 @@ def _came_by_another_link(claim: Claim, work: Mapping[str, Work]) -> bool:
 def _is_a_rival(claim: Claim, work: Mapping[str, Work]) -> bool:
     """Return whether it may come from whoever did the link's work."""
     saw_the_code = bool(claim.code_link or claim.likely_link)
-    return saw_the_code and claim.ruling != REJECT and not _came_by_another_link(claim, work)
+    is_out = claim.ruling == REJECT or (claim.is_left_out and not claim.ruling)
+    return saw_the_code and not is_out and not _came_by_another_link(claim, work)
 
 
 def _owner(rivals: list[Claim], known_workers: set[str]) -> Claim | None:
     """Return the claim of whoever did the work, if the link or the workers' ids show which it is."""
     by_link = [each for each in rivals if each.given_link == each.subject]
-    by_id = [each for each in by_link or rivals if each.worker.casefold() in known_workers]
+    by_id = [each for each in by_link or rivals if id_key(each.worker) in known_workers]
     left = by_id or by_link or rivals
-    is_one_worker = len({each.worker.casefold() for each in left}) == 1 and bool(left[0].worker)
+    is_one_worker = len({id_key(each.worker) for each in left}) == 1 and bool(left[0].worker)
     return max(left, key=lambda each: bool(each.code_link)) if len(left) == 1 or is_one_worker else None
 
 
@@ -93,17 +99,28 @@ def _verdict(
 ) -> Verdict:
     if claim.ruling:
         return Verdict(claim.ruling, Reason.OVERRULED)
+    was_a_copy = payee is not None and _was_a_copy(payee, owner, work)
     if claim is payee:
-        return Verdict(APPROVE, Reason.COMPLETE)
+        return Verdict(APPROVE, Reason.APPROVED_A_COPY if was_a_copy else Reason.COMPLETE)
+    if claim.is_left_out:
+        return Verdict(REJECT, Reason.LEFT_OUT)
     if not _is_a_rival(claim, work):
         return _for_a_stray(claim, is_taken=bool(rivals or payee), work=work)
     if (payee and payee.ruling) or (owner and owner is not claim):
         return _for_a_copy(claim, work)
     if payee:
-        return Verdict(CHECK, Reason.CLAIMED_BEFORE)
+        return Verdict(CHECK, Reason.PROVEN_OWNER if was_a_copy and owner else Reason.CLAIMED_BEFORE)
     if not owner:
         return Verdict(CHECK, Reason.CONTESTED)
     return _for_the_owner(claim, work[claim.subject])
+
+
+def _was_a_copy(payee: Claim, owner: Claim | None, work: Mapping[str, Work]) -> bool:
+    """Return whether a later list shows that the rules approved somebody who did not do the work."""
+    is_anothers = (
+        owner is not None and bool(payee.worker) and id_key(owner.worker) not in ("", id_key(payee.worker))
+    )
+    return not payee.ruling and (is_anothers or _came_by_another_link(payee, work))
 
 
 def _for_a_stray(claim: Claim, *, is_taken: bool, work: Mapping[str, Work]) -> Verdict:
@@ -123,7 +140,7 @@ def _for_a_copy(claim: Claim, work: Mapping[str, Work]) -> Verdict:
 
 
 def _for_the_owner(claim: Claim, work: Work) -> Verdict:
-    if claim.is_returned:
+    if claim.status in RETURNED:
         return Verdict(CHECK if work.is_complete else REJECT, Reason.RETURNED)
     if not claim.code_link:
         return Verdict(CHECK, Reason.MISTYPED)

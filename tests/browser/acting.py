@@ -23,6 +23,7 @@ def press(page, name):
 
 def double_tap(page, button, gap_ms):
     """Both taps land on one spot, whatever is there by then. A busy machine cannot stretch the gap."""
+    button.scroll_into_view_if_needed()
     box = button.bounding_box()
     spot = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2, "button": "left"}
     browser = page.context.new_cdp_session(page)

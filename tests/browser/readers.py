@@ -28,7 +28,7 @@ class Reader:
         if self._text and time.monotonic() - self._seen_at < READING_SECONDS:
             return
         seen = self.page.evaluate(_LOOK)
-        assert seen["screen"] not in ("suspended", "revoked", "offline")
+        assert seen["screen"] not in ("suspended", "revoked", "offline", "failing")
         self.is_done = seen["screen"] == "finished"
         if seen["dialog"]:
             self.page.locator("dialog[open] .primary").click()

@@ -106,6 +106,8 @@ def test_two_links_in_two_tabs_show_different_posts_and_each_earns_its_code(mana
     tabs, texts = [first, first.context.new_page()], set()
     for tab, link in zip(tabs, project.post("batches", json={"size": 2}).json()["links"], strict=True):
         begin_at(tab, link["link"])
+    type_keys(first, "s")
+    assert (first.inner_text("#answered"), first.inner_text("#left")) == ("0", "3")
     for tab in tabs * 3:
         texts.add(tab.text_content("#post"))
         type_keys(tab, "4")

@@ -31,7 +31,6 @@ def test_a_double_tap_and_an_enter_in_a_checkbox_make_no_ruling_unseen(review):
     page.set_viewport_size({"width": 390, "height": 500})
     for number, gap_ms in enumerate((60, 250), 1):
         button = page.locator(".ruling.current").get_by_role("button", name="その他")
-        button.scroll_into_view_if_needed()
         read(page)
         double_tap(page, button, gap_ms)
         expect(page.locator(".ruled")).to_have_count(number)
@@ -62,7 +61,17 @@ def test_an_example_is_saved_after_its_ruling_and_a_ruling_is_changed_and_undone
     expect(page.locator("[aria-pressed=true]")).to_have_attribute("value", "要望")
     assert (rulings(project), labels_with_the_example()) == ([REQUEST], REQUEST)
     type_keys(page, "u")
+    expect(page.locator("[aria-pressed=true]")).to_have_attribute("value", "その他")
+    press(page, "判定を取り消す")
     expect(page.get_by_text("判定を取り消しました")).to_be_visible()
     assert (rulings(project), labels_with_the_example()) == ([], [])
     press(page, "判定待ち")
     expect(page.locator("#waiting")).to_have_text("5")
+
+
+def test_u_takes_back_the_last_choice_and_leaves_the_marked_post_alone(review):
+    project, page = review
+    type_keys(page, "12u4")
+    expect(page.locator("#waiting")).to_have_text("3")
+    expect(page.locator("[aria-pressed=true]")).to_contain_text(["感情・批評", "その他"])
+    assert rulings(project) == [OTHER, FEELING]

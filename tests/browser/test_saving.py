@@ -104,13 +104,21 @@ def test_with_storage_blocked_the_page_says_so_and_a_reload_loses_nothing(begin)
     assert (saved(project, page), asked) == ([FEELING, REQUEST], ["beforeunload"])
 
 
-@pytest.mark.causes("500")
-def test_a_server_error_is_not_called_offline(begin):
+@pytest.mark.causes("500", "ERR_CONNECTION_REFUSED")
+@pytest.mark.parametrize(
+    ("fault", "words"),
+    [
+        (lambda route: route.fulfill(status=500), "サーバーエラー・未送信 1"),
+        (lambda route: route.abort("connectionrefused"), "応答なし・未送信 1"),
+    ],
+)
+def test_a_failing_server_is_not_called_offline(begin, fault, words):
     project, page = begin()
-    page.route("**/work/", lambda route: route.fulfill(status=500))
+    page.route("**/work/", fault)
     type_keys(page, "1")
-    says(page, "saving", "サーバーエラー・未送信 1")
+    says(page, "saving", words)
     says(page, "advice", "管理者に連絡")
+    expect(page.locator("[name=language]")).to_be_disabled()
     page.unroute("**/work/")
     assert saved(project, page) == [FEELING]
 

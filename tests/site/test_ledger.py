@@ -1,6 +1,7 @@
 import random
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 
 from tests.support.api import ApiProject
@@ -99,9 +100,45 @@ def test_a_corrected_list_repairs_the_verdicts_and_keeps_the_approvals(project):
     assert check(project, *first) == [APPROVED, CONTESTED, CONTESTED, ("check", "mistyped")]
     approved_at = project.export("payments")[0]["approved_at"]
     assert check(project, Row(good, "甲"), Row(copied, "乙"), Row(typo, "丙")) == [APPROVED] * 3
-    assert check(project, *first) == [APPROVED, ("check", "corrected"), APPROVED, ("check", "corrected")]
-    assert [row["verdict"] for row in project.export("payments")] == ["approve"] * 3
+    assert check(project, *first) == [APPROVED, ("reject", "left_out"), APPROVED, ("check", "corrected")]
+    assert sorted(row["verdict"] for row in project.export("payments")) == [*["approve"] * 3, "reject"]
     assert project.export("payments")[0]["approved_at"] == approved_at
+
+
+def test_a_further_download_that_lacks_one_rival_approves_neither(project):
+    code, other, *_ = project.codes
+    check(project, Row(code, "本人", "1"), Row(code, "写した人", "2"))
+    assert check(project, Row(code, "写した人", "2"), Row(other, "別の人", "3")) == [CONTESTED, APPROVED]
+
+
+def test_a_rival_that_a_correction_leaves_out_is_announced_and_can_come_back(client, project):
+    rivals = [Row(project.codes[0], worker) for worker in "甲乙"]
+    check(project, *rivals)
+    client.force_login(project.owner)
+    file = SimpleUploadedFile("訂正.csv", result_file(rivals[0]))
+    page = client.post(f"/projects/{project.id}/approval/", {"file": file}, follow=True)
+    assert "乙" in str(list(page.context["messages"])[-1])
+    assert project.get("log")["results"][0]["details"] == {
+        "file": "訂正.csv",
+        "codes": 1,
+        "approved": 1,
+        "corrected": 1,
+    }
+    assert check(project, rivals[1]) == [("check", "claimed_before")]
+
+
+def test_an_approval_that_a_later_file_shows_to_be_a_copy_says_so(project):
+    copier, worker = Row(project.codes[0], "写した人"), Row(project.codes[0], "本人")
+    check(project, copier)
+    later = [copier._replace(link=project.links[5]), worker._replace(link=project.links[0])]
+    assert check(project, *later) == [("approve", "approved_a_copy"), ("check", "proven_owner")]
+    project.post(f"payments/{project.export('payments')[0]['id']}", verdict="reject")
+    assert check(project, *later) == [("reject", "overruled"), APPROVED]
+
+
+def test_ids_that_excel_has_stripped_of_zeros_are_the_same_row(project):
+    for worker, task in (("0001008", "00112"), ("1008", "112")):
+        assert check(project, Row(project.codes[0], worker, task)) == [APPROVED]
 
 
 def test_every_list_stays_in_the_ledger_and_can_be_exported(project):

@@ -148,7 +148,8 @@ def test_a_place_comes_free_for_the_replacement(project, how):
     else:
         assert study.check(("5e", "5f", "RETURNED")) == [("reject", "returned")]
     assert code_of(study.begin("6e"))
-    assert (study.arrive("7d").status_code, project.get("costs")["committed"]) == (400, 100)
+    assert study.arrive("7d").status_code == 400
+    assert project.get("costs")["committed"] == (100 if how == "returns it" else 200)
 
 
 def test_finished_work_that_timed_out_waits_for_the_manager_and_a_later_status_is_taken_up(project):
@@ -159,6 +160,18 @@ def test_finished_work_that_timed_out_waits_for_the_manager_and_a_later_status_i
         ("reject", "returned"),
     ]
     assert study.check(("5e", "5f", "APPROVED")) == [("approve", "complete")]
+
+
+def test_a_participant_who_has_not_come_yet_is_not_rejected(client, project):
+    study = Study(project, size=3)
+    code_of(study.begin("5f"))
+    rows = [("5e", "5f", "AWAITING REVIEW"), ("6a", "6b", "ACTIVE"), ("7a", "7b", "AWAITING REVIEW")]
+    assert [verdict for verdict, _ in study.check(*rows)] == ["approve", "check", "reject"]
+    client.force_login(project.owner)
+    assert client.get(f"/projects/{project.id}/approval/").text.count("調査のリンクを開いていません") == 2
+    code_of(study.begin("6b", submission="6a"))
+    assert study.check(("6a", "6b", "AWAITING REVIEW")) == [("approve", "complete")]
+    assert len(project.export("payments")) == 3
 
 
 def test_two_participants_in_one_browser_are_two_annotators(project):

@@ -12,6 +12,7 @@ const seenRuled = new Set(cards.filter(isRuled)); // A choice on these may repla
 let current = cards[0];
 let requests = Promise.resolve(); // They go one at a time, so that the last choice is the one that stands.
 let unsent = 0;
+const changes = []; // each choice made on this page, with the card's ruling before it
 
 function isRuled(card) {
   return "labels" in card.dataset;
@@ -38,7 +39,7 @@ function render(card) {
   if (byId("more")) byId("more").hidden = !cards.every(isRuled);
 }
 
-// `labels` is a list, which is empty to leave the post out, or null to undo the ruling.
+// `labels` is a list, which is empty to leave the post out, or null to undo the ruling. True if saved.
 async function save(card, labels) {
   const example = card.querySelector("[name=example]");
   const ruling = { labels, exclude: labels?.length === 0, example: example.checked, first: !seenRuled.has(card) };
@@ -49,7 +50,8 @@ async function save(card, labels) {
   alert.hidden = Boolean(response?.ok);
   if (!response?.ok) {
     alert.textContent = (await response?.json().catch(() => null))?.error ?? alert.dataset.failed;
-    return mark(card);
+    mark(card);
+    return false;
   }
   if (byId("waiting")) byId("waiting").textContent -= Boolean(labels) - isRuled(card);
   if (labels) card.dataset.labels = labels.join();
@@ -57,6 +59,20 @@ async function save(card, labels) {
   if (!labels?.length) example.checked = false;
   card.querySelector(".undone").hidden = Boolean(labels);
   render(card);
+  return true;
+}
+
+async function change(card, labels) {
+  const before = { card, labels: isRuled(card) ? labelsOf(card.dataset.labels) : null };
+  if (await save(card, labels)) changes.push(before);
+}
+
+// The mark has moved on since, so this goes by the last change and not by the marked post.
+async function takeBack() {
+  const last = changes.at(-1);
+  if (!last) return;
+  mark(last.card);
+  if (await save(last.card, last.labels)) changes.pop();
 }
 
 function enqueue(request) {
@@ -66,12 +82,12 @@ function enqueue(request) {
 
 function press(card, { name, value }) {
   if (name === "undo") {
-    enqueue(() => save(card, null));
+    enqueue(() => change(card, null));
     return mark(card);
   }
   const ticked = [...card.querySelectorAll("[name=several]:checked")].map((box) => box.value);
   if (name === "save" && !ticked.length) return;
-  enqueue(() => save(card, name === "save" ? ticked : labelsOf(value)));
+  enqueue(() => change(card, name === "save" ? ticked : labelsOf(value)));
   mark(cards[cards.indexOf(card) + 1] ?? card);
 }
 
@@ -82,6 +98,7 @@ for (const card of cards) {
     enqueue(() => isRuled(card) && save(card, labelsOf(card.dataset.labels)));
   };
 }
+byId("undo").onclick = () => enqueue(takeBack);
 byId("previous").onclick = () => mark(cards[cards.indexOf(current) - 1]);
 byId("following").onclick = () => mark(cards[cards.indexOf(current) + 1]);
 addEventListener("beforeunload", (event) => unsent && event.preventDefault());

@@ -14,19 +14,19 @@ export class WorkApi {
     return Date.now() + this.clockOffset;
   }
 
-  // Resolves to a reply, or to the trouble: offline, failing or revoked.
+  // Resolves to a reply, or to the trouble: offline, unreachable, failing or revoked.
   async call(body) {
     let response, text;
     try {
       response = await this.#post(body, { signal: AbortSignal.timeout?.(TIMEOUT) });
       text = await response.text();
     } catch {
-      return { trouble: "offline" };
+      return { trouble: navigator.onLine ? "unreachable" : "offline" };
     }
     if (LINK_HAS_ENDED.includes(response.status)) return { trouble: "revoked" };
     if (!response.ok) return { trouble: "failing" };
     // A Wi-Fi network's sign-in page can answer in the server's place.
-    if (!response.headers.get("Content-Type")?.includes("json")) return { trouble: "offline" };
+    if (!response.headers.get("Content-Type")?.includes("json")) return { trouble: "unreachable" };
     this.clockOffset = Date.parse(response.headers.get("Date")) - Date.now() || 0;
     return { reply: JSON.parse(text) };
   }

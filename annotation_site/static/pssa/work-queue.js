@@ -11,7 +11,7 @@ const IN_USE_FOR = 45000; // after the last touch; then the leases are left to l
 const PAUSES = { open: 10000, drawing: 500, others: 1500, finished: 30000, quota: 30000, suspended: 30000, usual: 2500 };
 
 export class WorkQueue {
-  trouble = null; // of the last round trip: offline, failing or revoked
+  trouble = null; // of the last round trip: offline, unreachable, failing or revoked
   feedback = null; // on the practice answer just given, until it is dismissed
   // What the server last said. A reply reflects the journal's entries up to the revision `since`.
   #server = { status: "loading", posts: [], since: 0, counts: null };
@@ -60,7 +60,9 @@ export class WorkQueue {
     if (!counts) return null;
     const later = this.journal.entries.filter(({ revision }) => revision > counts.since);
     const answered = later.reduce((sum, { gain }) => sum + gain, counts.answered);
-    const left = counts.left - later.filter(({ isFirst }) => isFirst).length;
+    // A skip brings a paid link no nearer to its end.
+    const { link } = this.#server;
+    const left = link ? link.quota - answered : counts.left - later.filter(({ isFirst }) => isFirst).length;
     return { answered, block: counts.block, left: Math.max(0, left) };
   }
 
@@ -198,8 +200,7 @@ export class WorkQueue {
 
   #countsOf(reply, since) {
     this.#countedAt = Date.now();
-    const { done, quota } = reply.link ?? { done: reply.answered, quota: reply.answered + reply.left };
-    return { answered: done, block: reply.block, left: quota - done, since };
+    return { answered: reply.link?.done ?? reply.answered, block: reply.block, left: reply.left, since };
   }
 
   #goOnFromSnapshot() {

@@ -21,7 +21,7 @@ export function renderStatus(queue, post) {
 // "Finished" is never shown while an answer is unsent.
 function emptyScreen({ trouble, server }, unsent) {
   const hasEnded = !unsent && ["finished", "quota"].includes(server.status);
-  if (trouble && !hasEnded) return trouble;
+  if (trouble && !hasEnded) return trouble === "unreachable" ? "offline" : trouble;
   return unsent || server.status === "open" ? "loading" : server.status;
 }
 

@@ -41,6 +41,7 @@ function render() {
     shown = asking;
     renderPost(post);
   }
+  if (queue.server.status === "finished") byId("introduction")?.close();
   renderStatus(queue, post);
   renderFeedback();
   renderButtons(post);
@@ -73,6 +74,8 @@ function renderButtons(post) {
   }
   byId("undo").disabled = !queue.canUndo;
   byId("skip").disabled = byId("flag").disabled = !post || Boolean(post.practice);
+  // Switching the language takes the server, and would leave the page for the browser's error.
+  for (const button of document.querySelectorAll("[name=language]")) button.disabled = Boolean(queue.trouble);
   several.disabled = !canAnswer;
   showOnly(several, picked ? "save" : "start");
 }
@@ -156,9 +159,10 @@ addEventListener("online", () => {
   queue.sync();
   if (!opensOffline()) keepCopyOfPage();
 });
+addEventListener("offline", () => queue.sync());
 addEventListener("pagehide", () => queue.leave());
 addEventListener("beforeunload", (event) => {
-  const wouldNotOpenAgain = queue.trouble === "offline" && !opensOffline();
+  const wouldNotOpenAgain = queue.trouble && queue.trouble !== "revoked" && !opensOffline();
   if (queue.outbox.fragileAnswers.length || wouldNotOpenAgain) event.preventDefault();
 });
 document.addEventListener("visibilitychange", () => {
