@@ -66,12 +66,13 @@ def overrule(claim: Claim, verdict: str, link: str = "") -> Claim:
         row = ledger.rows[own]
         if verdict == own.ruling and link in ("", own.subject):
             return row
-        if verdict == APPROVE:
-            own.ruled_link = _free_link(project, link or own.subject, row).name
-        else:
-            own.ruled_link = ""
+        own.ruled_link = _free_link(project, link or own.subject, row).name if verdict == APPROVE else ""
         own.ruling = verdict
         own.is_approved = verdict == APPROVE
+        if not verdict and not own.lists:  # Nobody handed it in, so the rules have nothing to judge.
+            ledger.remove([own])
+            row.verdict = row.reason = row.ruling = ""
+            row.approved_at = None
         ledger.save()
         _record(row)
         return row

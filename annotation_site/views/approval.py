@@ -60,7 +60,8 @@ def overrule(request: HttpRequest, project_id: int, claim_id: int) -> HttpRespon
             claim = paying.overrule(claim, _BUTTONS[button], link)
             said = _("%(who)s: the verdict is now “%(verdict)s”.")
             who = claim.worker or claim.typed
-            messages.success(request, said % {"who": who, "verdict": claim.get_verdict_display()})
+            verdict = claim.get_verdict_display() or _("In no list")
+            messages.success(request, said % {"who": who, "verdict": verdict})
     return _back(request, project)
 
 

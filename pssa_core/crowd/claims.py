@@ -4,7 +4,7 @@ The order of a list's rows never matters.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -91,9 +91,12 @@ class _Rows:
             del self._by_detail[detail][row]
 
 
-def recognise(rows: Sequence[Claim], known: Iterable[Claim]) -> dict[Claim, Claim]:
+def recognise(rows: Sequence[Claim], known: Collection[Claim]) -> dict[Claim, Claim]:
     """Return the claim that each row repeats: a known one, or another row. New rows map to themselves."""
     known_by_code = _by_code(known)
+    for claim in known:
+        if claim.ruled_link not in ("", claim.code_link):  # Its right code may still come.
+            known_by_code[claim.ruled_link, ""].append(claim)
     found: dict[Claim, Claim] = {}
     for code, own_rows in _by_code(rows).items():
         first_of = _first_copies(own_rows)
@@ -176,14 +179,18 @@ def _heirs(rows: Iterable[Claim], known: list[Claim]) -> list[Claim]:
 def _mended(absent: list[Claim], found: dict[Claim, Claim]) -> Iterator[Claim]:
     """Yield those for which the list has the same task, the code without its typo, or a real code."""
     by_task = _grouped(found, lambda row: id_key(row.task))
-    by_code = _grouped(found, lambda row: row.code_link)
-    by_worker = _grouped((row for row in found if found[row] is row), lambda row: id_key(row.worker))
+    by_code = _grouped((row for row in found if row.is_named), lambda row: row.code_link)
+    new_rows = [row for row in found if found[row] is row]
+    new_by_code = _grouped(new_rows, lambda row: row.code_link)
+    new_by_worker = _grouped(new_rows, lambda row: id_key(row.worker))
     for claim in absent:
-        places = [
-            by_task.get(id_key(claim.task)),
-            None if claim.code_link else by_code.get(claim.subject),
-            None if claim.subject else by_worker.get(id_key(claim.worker)),
-        ]
+        places = [by_task.get(id_key(claim.task))]
+        if not claim.subject:
+            places.append(new_by_worker.get(id_key(claim.worker)))
+        elif not claim.code_link:
+            places.append(new_by_code.get(claim.subject))
+            # A row that repeats a rival's claim mends nothing, unless it names the same worker.
+            places.append(by_code.get(claim.subject) if claim.is_named else None)
         if any(any(rows.like(claim)) for rows in places if rows):
             yield claim
 

@@ -189,6 +189,26 @@ def test_the_manager_decides_on_a_link_that_nobody_has_claimed(project):
     assert len(project.export("payments")) == 1
 
 
+def test_undoing_the_decision_on_an_unclaimed_link_leaves_it_unclaimed(project):
+    project.post(f"links/{project.get('links')[0]['id']}", verdict="reject")
+    project.post(f"payments/{project.export('payments')[0]['id']}", verdict="")
+    assert (project.export("payments"), len(project.get("payments")["unclaimed"])) == ([], 5)
+
+
+def test_a_typo_that_the_manager_approved_is_the_same_row_once_it_is_mended(project):
+    code = project.codes[0]
+    check(project, Row(mistyped(code), "甲"))
+    project.post(f"payments/{project.export('payments')[0]['id']}", verdict="approve")
+    assert check(project, Row(code, "甲")) == [("approve", "overruled")]
+    assert len(project.export("payments")) == 1
+
+
+def test_a_pasted_code_mends_a_lone_typo_and_settles_no_contest(project):
+    lone, contested, *_ = project.codes
+    check(project, Row(mistyped(lone), "甲"), Row(mistyped(contested), "本人"), Row(contested, "写した人"))
+    assert verdicts(project.post("payments", codes=f"{lone}\n{contested}")) == [APPROVED, CONTESTED]
+
+
 def test_a_link_that_a_worker_pasted_for_a_code_is_matched_and_not_stored(project):
     assert check(project, Row(project.links[0], "甲"), Row(project.codes[1], "乙")) == [
         ("check", "mistyped"),
