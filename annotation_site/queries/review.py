@@ -5,7 +5,7 @@ Each has its `place` in its list. A page starts after a place, so that rulings d
 
 from typing import Any
 
-from django.db.models import BigIntegerField, Case, F, Prefetch, Q, QuerySet, Value, When
+from django.db.models import BigIntegerField, Case, ExpressionWrapper, F, Prefetch, Q, QuerySet, When
 from django.db.models.functions import Cast, Coalesce
 
 from annotation_site.models import Assignment, Item, Project
@@ -35,8 +35,8 @@ def example_line(text: str) -> str:
 def _listed(items: QuerySet[Item], group: Any) -> QuerySet[Any]:
     """Their `assignments` are the answers and skips."""
     handled = Assignment.objects.filter(state__in=Assignment.HANDLED, void=False).select_related("annotator")
-    listed: QuerySet[Any] = with_counted_answers(items).annotate(
-        place=Cast(group, BigIntegerField()) * Value(_ABOVE_ANY_ID) + F("id")
-    )
+    # Without its type, Django takes a place for a 32-bit number, and no item for being after it.
+    place = ExpressionWrapper(Cast(group, BigIntegerField()) * _ABOVE_ANY_ID + F("id"), BigIntegerField())
+    listed: QuerySet[Any] = with_counted_answers(items).annotate(place=place)
     answers = Prefetch("assignments", handled.order_by("answered_at"))
     return listed.select_related("post", "block").prefetch_related(answers).order_by("place")

@@ -24,6 +24,10 @@ def test_the_next_page_passes_over_nothing_after_rulings(client, project):
             project.post(f"review/{item.pk}", labels=OTHER)
         query = page["next_page"]
     assert (seen, len(seen), query) == (waiting, 45, "")
+    first = client.get(f"{path}ruled/").context
+    second = client.get(f"{path}ruled/{first['next_page']}").context
+    ruled = [item for number, item in enumerate(waiting) if number % 20]
+    assert [item.pk for item, _ in first["rows"] + second["rows"]] == ruled[::-1][:40]
 
 
 @pytest.mark.parametrize("ruling", [{"labels": OTHER, "example": True}, {"exclude": True}])
