@@ -18,6 +18,7 @@ from tests.browser.readers import Reader
 from tests.browser.test_manager import upload
 from tests.support import recount
 from tests.support.posts import jsonl, posts_for
+from tests.support.services import wait_for
 
 POSTS_FILE = os.environ.get("PSSA_TEST_POSTS")
 ANNOTATORS = 12 if POSTS_FILE else 2
@@ -73,9 +74,10 @@ def check_the_dashboard(page, posts, pool, project):
     sample = [post for post in posts if not post.block]
     decided = sum(post.lead != 0 for post in sample)
     expect(page.locator("#sample")).to_contain_text(f"{len(sample):,}件中{decided:,}件にラベル付け済み")
-    for element_id, rows in recount.recount(
-        posts, pool, [each["name"] for each in project["labels"]]
-    ).items():
+    tables = recount.recount(posts, pool, [each["name"] for each in project["labels"]])
+    # A page that was made while the last answer came in is put right by its next refresh.
+    wait_for(lambda: rows_of(page, "counts") == tables["counts"], seconds=30, pause=0.5)
+    for element_id, rows in tables.items():
         assert rows_of(page, element_id) == rows
     strata = ["hit", "unsure", "miss"] if project["plan"] == "adaptive" else ["hit", "miss"]
     blocks = rows_of(page, "blocks table.wide >> nth=0", columns=4)

@@ -32,7 +32,8 @@ def test_from_the_preview_to_next_months_file(site, manager, signed_in):
 
     press(page, "モデルを学習する")
     press(page, "学習を開始")
-    expect(page.locator("#evaluation")).to_contain_text("評価用サンプル20件で評価しました")
+    # Training has a low priority, behind all other tests.
+    expect(page.locator("#evaluation")).to_contain_text("評価用サンプル20件で評価しました", timeout=120_000)
     upload(page, "来月.csv", "本文\nベンチを増やしてほしい\n".encode("cp932"), then=None)
     with page.expect_download() as download:
         press(page, "ラベル付きで保存")
