@@ -40,11 +40,11 @@ class Lessor:
         if len(held) < want:
             share = self._fair_share(want)
             held += _take(self._project, annotator, len(held), share - len(held))
-            if not held and self._reclaim(annotator):
+            if not held and self._free_leases_for(annotator):
                 held = _take(self._project, annotator, 0, share)
         return held
 
-    def _reclaim(self, annotator: Annotator) -> bool:
+    def _free_leases_for(self, annotator: Annotator) -> bool:
         """Free what is held by their own links that have fallen silent, or else by silent people."""
         if self._held[annotator.pk]:
             in_use = annotator.links.filter(seen_at__gte=self._since)

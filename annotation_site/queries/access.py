@@ -1,5 +1,7 @@
 """Views reach objects through these, which do not tell a forbidden id from a missing one."""
 
+from typing import Any
+
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -59,11 +61,14 @@ def own_model(request: HttpRequest, project_id: int, model_id: int) -> TrainedMo
     )
 
 
+def chosen(candidates: Any, typed_id: str) -> Any:
+    """Return the one that a button or an address names."""
+    return get_object_or_404(candidates, pk=typed_id[:20] if typed_id.isdecimal() else None)
+
+
 def chosen_list(project: Project, typed_id: str) -> CodeList | None:
     """Return None if no list of codes was asked for."""
-    if not typed_id:
-        return None
-    return get_object_or_404(project.code_lists, pk=typed_id[:20] if typed_id.isdecimal() else None)
+    return chosen(project.code_lists.all(), typed_id) if typed_id else None
 
 
 def annotator_with(token: str) -> Annotator | None:

@@ -1,7 +1,5 @@
 """The posts that were labelled once and need answers again, and who can give those."""
 
-from typing import NamedTuple
-
 from django.db.models import Count, Q
 from django.utils.translation import gettext as _
 
@@ -12,18 +10,13 @@ from annotation_site.queries.quality import people
 _MOST_NAMES = 5
 
 
-class Reopened(NamedTuple):
-    posts: int
-    message: str
-
-
-def reopened(project: Project) -> Reopened | None:
-    """Return None if no post has reopened. A manager's stop leaves other posts open, which are not these."""
+def reopened(project: Project) -> str:
+    """Return a notice, or "" if none has reopened. The posts that a manager's stop left open do not count."""
     has_lost_an_answer = Q(pk__in=Assignment.objects.filter(item__project=project, void=True).values("item"))
     was_decided = Q(block__closed_at__isnull=False) | has_lost_an_answer
     items = queue.open_items(project).filter(was_decided)
     if not (posts := items.count()):
-        return None
+        return ""
     handled = Q(assignments__item__in=items, assignments__state__in=Assignment.HANDLED)
     able = (
         queue.invited(project).alias(handled=Count("assignments", filter=handled)).filter(handled__lt=posts)
@@ -40,4 +33,4 @@ def reopened(project: Project) -> Reopened | None:
         sentences.append(_("Paid links that nobody has opened yet: %(count)s.") % {"count": unused_links})
     if not names and not unused_links:
         sentences.append(_("No annotator is left who can answer them. Invite somebody, or issue more links."))
-    return Reopened(posts, " ".join(sentences))
+    return " ".join(sentences)

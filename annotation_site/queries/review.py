@@ -10,8 +10,8 @@ from django.db.models.functions import Cast, Coalesce
 
 from annotation_site.models import Assignment, Item, Project
 from annotation_site.queries.queue import with_counted_answers
+from annotation_site.queries.verdicts import IS_RULED
 
-_IS_RULED = Q(state=Item.State.RULED) | Q(excluded=True)
 _ABOVE_ANY_ID = 2**36
 
 
@@ -19,12 +19,12 @@ def items_to_review(project: Project) -> QuerySet[Any]:
     """Return the items set aside, and then the disputed or flagged ones."""
     waits = Q(state=Item.State.SET_ASIDE) | Q(state=Item.State.SETTLED, disputed=True) | Q(flagged=True)
     group = Case(When(rare=False, then=1), When(rare=True, then=2), default=0)
-    return _listed(project.items.filter(waits).exclude(_IS_RULED), group)
+    return _listed(project.items.filter(waits).exclude(IS_RULED), group)
 
 
 def ruled_items(project: Project) -> QuerySet[Any]:
     """Return them with the latest ruling first."""
-    return _listed(project.items.filter(_IS_RULED), 0 - Coalesce("ruling_number", 0))
+    return _listed(project.items.filter(IS_RULED), 0 - Coalesce("ruling_number", 0))
 
 
 def example_line(text: str) -> str:

@@ -9,12 +9,12 @@ from annotation_site.models.learning import Source
 from pssa_core.table_labelling import Verdict
 
 PEOPLES_SCORE = 1.0
+IS_RULED = Q(state=Item.State.RULED) | Q(excluded=True)
 
 
 def decided_items(project: Project) -> QuerySet[Any]:
     """Those that have labels, or that a ruling has left out. Each has its `source`."""
-    is_ruled = Q(state=Item.State.RULED) | Q(excluded=True)
-    source = Case(When(is_ruled, then=Value(Source.RULING)), default=Value(Source.PERSON))
+    source = Case(When(IS_RULED, then=Value(Source.RULING)), default=Value(Source.PERSON))
     return project.items.filter(Q(rare__isnull=False) | Q(excluded=True)).annotate(source=source)
 
 

@@ -16,9 +16,8 @@ from django.views.decorators.cache import never_cache
 from annotation_site import guessing
 from annotation_site.actions.people import issue_token
 from annotation_site.links import sign_in_tokens
-from annotation_site.queries.access import manager_of, own_tokens
+from annotation_site.queries.access import chosen, manager_of, own_tokens
 from annotation_site.views.errors import too_many_tries
-from annotation_site.views.refusals import chosen
 
 _CAME_BY_LINK = "came_by_link"
 

@@ -13,10 +13,10 @@ from annotation_site.actions.screening import DECISIONS
 from annotation_site.links import is_local, public_link, sign_in_path, work_link
 from annotation_site.models import Annotator, Project
 from annotation_site.queries import quality, queue
-from annotation_site.queries.access import manager_of, own_project
+from annotation_site.queries.access import chosen, manager_of, own_project
 from annotation_site.queries.reopened import reopened
 from annotation_site.views.crowd_forms import InvitationForm
-from annotation_site.views.refusals import chosen, refusal_as_message
+from annotation_site.views.refusals import refusal_as_message
 
 
 @never_cache
@@ -57,8 +57,8 @@ def label_myself(request: HttpRequest, project_id: int) -> HttpResponse:
 
 def _tell_the_outcome(request: HttpRequest, decision: str, annotator: Annotator) -> None:
     annotator.refresh_from_db()
-    if decision == "discard" and (posts := reopened(annotator.project)):
-        messages.warning(request, posts.message)
+    if decision == "discard" and (notice := reopened(annotator.project)):
+        messages.warning(request, notice)
     if decision == "reinstate" and annotator.spent:
         message = _(
             "They are reinstated, but their links are finished or their pay is decided. "

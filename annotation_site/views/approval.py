@@ -14,9 +14,9 @@ from annotation_site.actions import merging, paying
 from annotation_site.models import Project
 from annotation_site.models.ledger import VERDICTS
 from annotation_site.queries import ledger
-from annotation_site.queries.access import chosen_list, own_project
+from annotation_site.queries.access import chosen, chosen_list, own_project
 from annotation_site.queries.costs import spending
-from annotation_site.views.refusals import chosen, refusal_as_message
+from annotation_site.views.refusals import refusal_as_message
 from pssa_core.crowd.verdicts import APPROVE, REJECT
 
 PAGE_SIZE = 100

@@ -45,6 +45,11 @@ function dropUnmeantEnter(event) {
   if (isUnmeant && event.code.endsWith("Enter") && !event.target.matches("textarea")) event.preventDefault();
 }
 
+// A clicked button must not keep the focus, or Space and Enter would press it again.
+export function keepFocusOff(buttons) {
+  addEventListener("mousedown", (event) => event.target.closest(buttons) && event.preventDefault());
+}
+
 // Presses the button whose data-key is the key that went down.
 export function pressByKey(scope) {
   addEventListener("keydown", (event) => {

@@ -1,5 +1,5 @@
 // The review queue: one key rules on the marked post, and marks the next.
-import { dropUnreadPresses, markShown, pressByKey } from "./presses.js";
+import { dropUnreadPresses, keepFocusOff, markShown, pressByKey } from "./presses.js";
 
 const byId = (id) => document.getElementById(id);
 const cards = [...document.querySelectorAll(".ruling")];
@@ -102,8 +102,7 @@ byId("undo").onclick = () => enqueue(takeBack);
 byId("previous").onclick = () => mark(cards[cards.indexOf(current) - 1]);
 byId("following").onclick = () => mark(cards[cards.indexOf(current) + 1]);
 addEventListener("beforeunload", (event) => unsent && event.preventDefault());
-// A clicked button must not keep the focus, or Space and Enter would press it again.
-addEventListener("mousedown", (event) => event.target.closest(".ruling button") && event.preventDefault());
+keepFocusOff(".ruling button");
 current.classList.add("current");
 dropUnreadPresses(".ruling button[value], .ruling [name=save]");
 pressByKey(() => current);

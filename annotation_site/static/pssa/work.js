@@ -1,7 +1,7 @@
 // The labelling screen: shows the queue, and turns keys and taps into answers.
 import { changedSinceRead, markAsRead, renewInstructions } from "./instructions.js";
 import { keepCopyOfPage, opensOffline } from "./offline.js";
-import { dropUnreadPresses, markKnown, markShown, pressByKey } from "./presses.js";
+import { dropUnreadPresses, keepFocusOff, markKnown, markShown, pressByKey } from "./presses.js";
 import { WorkQueue } from "./work-queue.js";
 import { renderStatus, showOnly } from "./work-status.js";
 
@@ -148,8 +148,7 @@ byId("feedback").onclose = () => queue.dismissFeedback();
 
 // A dialog's button may lie over a label's, which a double tap would reach.
 addEventListener("submit", markShown);
-// A clicked button must not keep the focus, or Space and Enter would press it again.
-byId("work").addEventListener("mousedown", (event) => event.target.closest("button") && event.preventDefault());
+keepFocusOff("#work button");
 dropUnreadPresses("#choices button, #skip, #flag, #finish, #flagging [value], #feedback button");
 pressByKey(() => document.querySelector("dialog[open]") ?? byId("work"));
 
