@@ -4,8 +4,6 @@ import ipaddress
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.contrib.auth.models import User
-from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.http import HttpRequest
 from django.urls import reverse
 
@@ -13,13 +11,6 @@ from annotation_site.models import Batch
 
 _PROLIFIC_QUERY = "?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
 _PRIVATE_ENDINGS = (".local", ".localhost", ".lan", ".internal", ".home.arpa", ".localdomain", ".corp")
-
-# A token of this generator expires after three days, or as soon as its user signs in.
-sign_in_tokens = PasswordResetTokenGenerator()
-
-
-def sign_in_path(manager: User) -> str:
-    return reverse("sign-in-link", args=[manager.pk, sign_in_tokens.make_token(manager)])
 
 
 def public_link(request: HttpRequest, path: str) -> str:

@@ -5,15 +5,14 @@ from importlib import import_module
 
 from celery.signals import worker_init, worker_ready
 
-from annotation_site.actions import jobs, pulses, running, sharing
+from annotation_site.actions import pulses, running, sharing, sweeping
 from annotation_site.celery import LOOP_QUEUE, app
 from annotation_site.environment import require_production_settings
 from annotation_site.queries.health import BEAT
 
 
 def sweep() -> None:
-    jobs.resend_silent()
-    sharing.forget_abandoned()
+    sweeping.sweep()
     pulses.record([BEAT])
 
 

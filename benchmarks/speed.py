@@ -58,7 +58,9 @@ def labelling(site: ScratchSite, posts: Path) -> None:
             person.post("work/", answers=load.answers_to(items), want=0)
             given += len(items)
     browser = Client(site.url, "")
-    browser.call("GET", urlsplit(site.run("link", "bench")).path)
+    link = urlsplit(site.run("link", "bench")).path
+    csrf_token = browser.call("GET", link).cookies["csrftoken"]
+    browser.call("POST", link, data={"csrfmiddlewaretoken": csrf_token})
     for page in ("", "quality/", "annotators/", "review/", "posts/browse/", "posts/browse/?q=朝"):
         _time_reading(browser, f"/projects/{project.id}/{page}")
     for path in ("progress/", "agreement/", "export/answers.csv", "export/answers.jsonl", "export/posts.csv"):

@@ -1,9 +1,8 @@
-"""Managers, annotators and their tokens. A token is returned once, and only its hash is stored."""
+"""Annotators, and the tokens of anybody. A token is returned once, and only its hash is stored."""
 
 import secrets
 from collections.abc import Sequence
 
-from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
@@ -15,16 +14,6 @@ from annotation_site.actions.settling import release
 from annotation_site.models import Annotator, Link, Project, Token
 
 MOST_INVITATIONS = 1000
-
-
-def ensure_manager(name: str) -> User:
-    return User.objects.get_or_create(username=user_name(name), defaults={"password": make_password(None)})[0]
-
-
-def user_name(typed: str) -> str:
-    name = User.normalize_username(typed.strip())
-    User(username=name).clean_fields(exclude=["password"])
-    return name
 
 
 def new_secret() -> str:

@@ -8,7 +8,7 @@ from rest_framework.response import Response
 from annotation_site.actions import team
 from annotation_site.actions.people import issue_token
 from annotation_site.api.serializers import NameSerializer, validated
-from annotation_site.links import public_link, sign_in_path
+from annotation_site.links import public_link
 from annotation_site.models import Token
 from annotation_site.queries.access import manager_of, own_project, own_tokens
 
@@ -38,8 +38,9 @@ def let_in(request: Request, project_id: int, manager_id: int) -> Response:
 
 @api_view(["POST"])
 def reviewers(request: Request, project_id: int) -> Response:
-    user = team.add_reviewer(own_project(request, project_id), validated(NameSerializer, request)["name"])
-    return Response({"id": user.reviewer.pk, "link": public_link(request, sign_in_path(user))}, status=201)
+    project = own_project(request, project_id)
+    user, path = team.add_reviewer(project, manager_of(request), validated(NameSerializer, request)["name"])
+    return Response({"id": user.reviewer.pk, "link": public_link(request, path)}, status=201)
 
 
 @api_view(["DELETE"])

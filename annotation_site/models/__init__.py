@@ -3,7 +3,7 @@ from annotation_site.models.crowd import Batch, Check, Link
 from annotation_site.models.job import Job, Pulse
 from annotation_site.models.learning import Encoding, Finding, TrainedModel
 from annotation_site.models.ledger import Claim, CodeList
-from annotation_site.models.people import Annotator, Merge, Reviewer, Sponsorship, Token
+from annotation_site.models.people import Annotator, Merge, Reviewer, SignInLink, Sponsorship, Token
 from annotation_site.models.pool import (
     Document,
     DroppedRow,
@@ -41,6 +41,7 @@ __all__ = [
     "RemovedId",
     "Reviewer",
     "SeedExample",
+    "SignInLink",
     "Sponsorship",
     "Stage",
     "StagedFile",

@@ -89,6 +89,16 @@ class Sponsorship(models.Model):
     sponsor = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
 
 
+class SignInLink(models.Model):
+    """An account's one unused link. Only its hash is stored, so reading the database lets nobody in."""
+
+    account = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    # None if it was made on the server.
+    maker = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
+    digest = models.CharField(max_length=64)
+    expires_at = models.DateTimeField()
+
+
 class Token(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     manager = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")

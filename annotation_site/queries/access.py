@@ -14,7 +14,6 @@ from annotation_site.models import (
     Job,
     Project,
     Reviewer,
-    Sponsorship,
     Token,
     TrainedModel,
     sql,
@@ -36,12 +35,6 @@ def own_project(request: HttpRequest, project_id: int) -> Project:
 
 def own_tokens(request: HttpRequest) -> QuerySet[Token]:
     return Token.objects.filter(manager=manager_of(request)).order_by("-id")
-
-
-def may_let_in(by: User, manager: User) -> bool:
-    """Whoever sees a sign-in link can use it, so it must open nothing that they could not."""
-    made_it = Sponsorship.objects.filter(account=manager, sponsor=by).exists()
-    return made_it and not manager.projects.exclude(pk__in=by.projects.all()).exists()
 
 
 def reviewed_project(request: HttpRequest, project_id: int) -> Project:

@@ -1,4 +1,4 @@
-"""The backup: a zip of a manifest, a JSON-lines file for each table, the stored files and the secret.
+"""The backup: a zip of a manifest, a JSON-lines file for each table, and the stored files.
 
 Tables are read and written as the manifest's migrations describe them, so that any version can back up an
 older database, and restore an older backup.
@@ -23,10 +23,13 @@ from django.db import connection, models, transaction
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
+from annotation_site.actions import write_ahead_log
 from annotation_site.models import sql
 
 FORMAT = 1
-MANIFEST, SECRET, FILES = "manifest.json", "secret-key", "files/"
+MANIFEST, FILES = "manifest.json", "files/"
+# A restored sign-in link would work again, even if it had been used or ended since.
+_LEFT_OUT = ("pulse", "signinlink")
 
 
 def back_up(path: Path | None = None, prefix: str = "pssa") -> Path:
@@ -55,7 +58,7 @@ def tables_at(migrations: Iterable[tuple[str, str]]) -> list[Any]:
     own = apps.get_app_config("annotation_site").get_models(include_auto_created=True)
     return [
         apps.get_model("auth", "User"),
-        *(each for each in own if each._meta.model_name != "pulse"),
+        *(each for each in own if each._meta.model_name not in _LEFT_OUT),
     ]
 
 
@@ -69,8 +72,6 @@ def _write(archive: ZipFile, migrations: list[tuple[str, str]]) -> None:
         tables_at(migrations),
     )
     archive.writestr(MANIFEST, json.dumps(manifest))
-    if not os.environ.get("PSSA_SECRET_KEY"):
-        archive.writestr(SECRET, settings.SECRET_KEY)
     with _snapshot():
         # Files go first, since a job deletes its upload as soon as it has ended.
         for name in _stored_files(tables):
@@ -118,3 +119,4 @@ def _snapshot() -> Iterator[None]:
         yield
     finally:
         sql.run("ROLLBACK")
+    write_ahead_log.empty_if_wanted()  # An erasure could not while this was reading.

@@ -2,7 +2,6 @@
 
 import base64
 import json
-import os
 import zlib
 from collections.abc import Callable
 from datetime import datetime
@@ -12,7 +11,6 @@ from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 import orjson
-from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.core.management import CommandError
@@ -61,8 +59,6 @@ def restore(path: Path, migrations: list[tuple[str, str]]) -> None:
             _load(archive, table)
         for statement in connection.ops.sequence_reset_sql(no_style(), tables):
             sql.run(statement)
-        if backups.SECRET in archive.namelist() and not os.environ.get("PSSA_SECRET_KEY"):
-            (settings.DATA_DIR / backups.SECRET).write_bytes(archive.read(backups.SECRET))
     for table in tables:
         sql.recount(table)
 

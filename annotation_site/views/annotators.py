@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from annotation_site.actions import people, team
 from annotation_site.actions.screening import DECISIONS
-from annotation_site.links import is_local, public_link, sign_in_path, work_link
+from annotation_site.links import is_local, public_link, work_link
 from annotation_site.models import Annotator, Project
 from annotation_site.queries import quality, queue
 from annotation_site.queries.access import chosen, manager_of, own_project
@@ -32,8 +32,8 @@ def annotators(request: HttpRequest, project_id: int) -> HttpResponse:
                 [(each.name, work_link(request, token)) for each, token in people.invite(project, names)],
             )
         if "reviewer" in request.POST:
-            user = team.add_reviewer(project, request.POST["reviewer"].strip())
-            return _page(request, project, [(user.username, public_link(request, sign_in_path(user)))])
+            user, path = team.add_reviewer(project, manager_of(request), request.POST["reviewer"])
+            return _page(request, project, [(user.username, public_link(request, path))])
         if "renew" in request.POST:
             annotator = chosen(quality.people(project), request.POST["renew"])
             return _page(

@@ -1,5 +1,6 @@
 """The list of projects, a new project, and its controls."""
 
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -18,6 +19,8 @@ def projects(request: HttpRequest) -> HttpResponse:
 
 
 def new_project(request: HttpRequest) -> HttpResponse:
+    if hasattr(request.user, "reviewer"):
+        raise PermissionDenied
     form = NewProjectForm(request.POST or None)
     if form.is_valid():
         given = {name: value for name, value in form.cleaned_data.items() if value is not None}

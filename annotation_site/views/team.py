@@ -9,7 +9,8 @@ from django.views.decorators.cache import never_cache
 from annotation_site.actions import team
 from annotation_site.actions.deleting import delete_project
 from annotation_site.links import public_link
-from annotation_site.queries.access import chosen, manager_of, may_let_in, own_project
+from annotation_site.queries.access import chosen, manager_of, own_project
+from annotation_site.queries.accounts import may_let_in
 from annotation_site.views.refusals import refusal_as_message
 
 

@@ -55,7 +55,10 @@ def visit(chromium):
 
 @pytest.fixture
 def signed_in(site, visit):
-    return visit(site.url + urlsplit(site.run("link", "admin")).path)
+    page = visit(site.url + urlsplit(site.run("link", "admin")).path)
+    page.get_by_role("button", name="ログイン").click()
+    page.wait_for_url(f"{site.url}/")
+    return page
 
 
 @pytest.fixture

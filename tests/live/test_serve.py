@@ -19,7 +19,9 @@ def test_the_first_start_prints_a_way_in_and_a_restart_keeps_everything(embedded
     embedded.serve("--demo")
     browser = requests.Session()
     browser.trust_env = False
-    assert "デモ" in browser.get(re.search(r"http://\S+/login/\S+", embedded.log)[0]).text
+    link = re.search(r"http://\S+/login/\S+", embedded.log)[0]
+    browser.get(link)
+    assert "デモ" in browser.post(link, {"csrfmiddlewaretoken": browser.cookies["csrftoken"]}).text
     assert browser.get(f"{embedded.url}/static/pssa/work.js").ok
     embedded.stop()
     embedded.serve("--demo")

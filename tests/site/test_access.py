@@ -9,8 +9,7 @@ from django.test import Client
 from django.urls import reverse
 
 from annotation_site import guessing
-from annotation_site.actions.people import ensure_manager
-from annotation_site.links import sign_in_path
+from annotation_site.actions.accounts import ensure_manager
 from annotation_site.models import Batch, Project, Reviewer, Token
 from tests.support.api import ApiProject, demo_project, token_client
 from tests.support.pages import routes
@@ -167,18 +166,3 @@ def test_a_session_needs_its_csrf_token():
 def test_tokens_are_stored_hashed():
     token = ApiProject().people(1)[0].details["token"]
     assert token not in str(list(Token.objects.values()))
-
-
-def test_a_sign_in_link_works_once_and_lets_a_password_be_set(client):
-    path = sign_in_path(ApiProject().owner)
-    assert client.get(path, follow=True).request["PATH_INFO"] == "/"
-    assert Client().get(path, follow=True).request["PATH_INFO"] == "/login/"
-    client.post("/password/", dict.fromkeys(["new_password1", "new_password2"], "くじらと星の長い夜"))
-    assert User.objects.get().check_password("くじらと星の長い夜")
-    assert "old_password" in client.get("/password/").text
-
-
-@pytest.mark.parametrize("password", ["", "admin", "owner", "!"])
-def test_a_new_manager_has_no_password(client, password):
-    ApiProject()
-    assert not client.login(username="owner", password=password)

@@ -56,7 +56,8 @@ def test_a_reviewer_can_rule_and_nothing_else(client):
     project, *_ = disagree()
     assert project.post("reviewers", name="owner").status_code == 400
     reviewer = project.post("reviewers", name="判定係").json()
-    page = client.get(reviewer["link"], follow=True)
+    client.post(reviewer["link"])
+    page = client.get("/", follow=True)
     assert (page.request["PATH_INFO"], '"tabs"' in page.text) == (f"/projects/{project.id}/review/", False)
     assert (
         client.post(f"{project.path}/review/{Item.objects.get().pk}/", {"labels": REQUEST}).status_code == 204

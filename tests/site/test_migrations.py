@@ -2,7 +2,8 @@ import pytest
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from annotation_site.actions.people import ensure_manager, issue_token
+from annotation_site.actions.accounts import ensure_manager
+from annotation_site.actions.people import issue_token
 from annotation_site.models import Check, Item, Project
 from tests.support.api import ApiProject, demo_project, run_jobs, token_client
 from tests.support.posts import FEELING, REQUEST, numbered_posts

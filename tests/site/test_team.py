@@ -15,9 +15,9 @@ PASSWORD = dict.fromkeys(["new_password1", "new_password2"], "くじらと星の
 def test_a_new_manager_gets_a_link_and_can_be_helped_to_a_new_password(client):
     project = ApiProject()
     added = project.post("managers", name="同僚").json()
-    client.get(added["link"])
+    client.post(added["link"])
     assert client.get(f"/projects/{project.id}/").status_code == 200
-    (forgetful := Client()).get(project.post(f"managers/{added['id']}/link").json()["link"])
+    (forgetful := Client()).post(project.post(f"managers/{added['id']}/link").json()["link"])
     forgetful.post("/password/", PASSWORD)
     assert Client().login(username="同僚", password=PASSWORD["new_password1"])
     assert client.get("/").status_code == 302
@@ -39,7 +39,7 @@ def test_a_link_never_opens_more_than_its_maker_could():
 def test_a_removed_manager_loses_the_project_and_their_seat_and_the_last_one_stays(client):
     project = ApiProject()
     added = project.post("managers", name="colleague").json()
-    client.get(added["link"])
+    client.post(added["link"])
     seat = client.post(f"/projects/{project.id}/label/")["Location"]
     assert project.client.delete(f"{project.path}/managers/{added['id']}/").status_code == 204
     assert {client.get(path).status_code for path in (seat, f"/projects/{project.id}/")} == {404}

@@ -7,7 +7,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db.models import F
 from rest_framework.test import APIClient
 
-from annotation_site.actions.people import ensure_manager, issue_token
+from annotation_site.actions.accounts import ensure_manager
+from annotation_site.actions.people import issue_token
 from annotation_site.actions.running import run_job
 from annotation_site.api import disguise
 from annotation_site.models import Annotator, Job, Project

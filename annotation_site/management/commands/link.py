@@ -1,7 +1,7 @@
 from django.conf import settings
 from django.contrib.auth.models import User
 
-from annotation_site.links import sign_in_path
+from annotation_site.actions.accounts import new_sign_in_path
 from annotation_site.management.manager_command import ManagerCommand
 
 
@@ -9,4 +9,4 @@ class Command(ManagerCommand):
     help = "Prints a link that signs a manager in once. The manager is created if absent."
 
     def line_for(self, manager: User) -> str:
-        return (settings.PUBLIC_URL or "http://127.0.0.1:8000") + sign_in_path(manager)
+        return (settings.PUBLIC_URL or "http://127.0.0.1:8000") + new_sign_in_path(manager)

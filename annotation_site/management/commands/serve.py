@@ -10,9 +10,8 @@ from django.contrib.auth.models import User
 from django.core.management import BaseCommand
 from filelock import Timeout
 
-from annotation_site.actions.people import ensure_manager
+from annotation_site.actions.accounts import ensure_manager, new_sign_in_path
 from annotation_site.environment import require_production_settings
-from annotation_site.links import sign_in_path
 from annotation_site.server import database, web
 from annotation_site.server.background import background_processes
 
@@ -45,7 +44,7 @@ class Command(BaseCommand):
 
         self.stdout.write(f"PSSA: {address}/\nデータの保存先 / Data folder: {settings.DATA_DIR}")
         if not manager.has_usable_password():
-            address += sign_in_path(manager)
+            address += new_sign_in_path(manager)
             self.stdout.write(
                 f"ログイン用リンク（1回限り） / Sign in as {manager.username} (works once):\n  {address}"
             )
