@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pssa_core.corpus import Context, Page
 from pssa_core.dates import JAPAN, parse_date
 from pssa_core.readers import Row
-from pssa_core.text import normalize, storable
+from pssa_core.text import digest_of, normalize, storable
 
 # An ending inside brackets does not count, unless they never close on that line.
 _SENTENCE = re.compile(
@@ -56,6 +56,15 @@ def _split(row: Row) -> Document:
         for number, text in enumerate(sentences(post.text) or [""], 1)
     ]
     return Document(post.id, title_of(row), post.date, parts if len(parts) > 1 else [row])
+
+
+def normalized_text(sentences: Iterable[str]) -> str:
+    return normalize(" ".join(sentences))
+
+
+def sentence_digest(document_digest: int, position: int) -> int:
+    """The same sentence in two documents is two posts, since what is around it can change its label."""
+    return digest_of(f"{document_digest} {position}")
 
 
 def page_of(name: str, title: str, moment: datetime | None, texts: Iterable[str]) -> Page:

@@ -50,6 +50,10 @@ class NearDuplicates:
             "CREATE TABLE bands (band INTEGER PRIMARY KEY, text_id)"
         )
 
+    def is_near_duplicate(self, text: str) -> bool:
+        """An exact duplicate is not one."""
+        return self.original_of(text) not in (None, text)
+
     def original_of(self, text: str) -> str | None:
         """An earlier text that this one resembles. If there is none, this one is remembered."""
         minhash = RMinHash(num_perm=_BANDS * _ROWS, seed=0)

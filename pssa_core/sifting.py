@@ -53,7 +53,7 @@ class Sieve:
         return None
 
     def _is_near_duplicate(self, normalized: str) -> bool:
-        return bool(self._near and self._near.original_of(normalized) not in (None, normalized))
+        return bool(self._near and self._near.is_near_duplicate(normalized))
 
     def _taken_of_its_keyword(self, row: Row, normalized: str) -> set[int] | None:
         keyword = (

@@ -79,12 +79,12 @@ def site_analyzer() -> Analyzer:
 def stored_pool(job: Job, *, with_words: bool = True) -> StoredPool:
     project, analyzer = job.project, site_analyzer()
     runs, ids, columns = [], {0: np.empty(0, np.int64)}, []
-    removals = project.removed_ids.count()
+    erasures = project.jobs.filter(kind=Job.Kind.REMOVE).count()
     for upload in project.uploads.filter(complete=True).order_by("id"):
         # Another database on the same data folder has the same ids, but not the same times.
         stamp = f"{upload.created_at:%Y%m%d%H%M%S%f}"
         listing = analyses.kept(
-            job, upload.pk, f"{stamp} {upload.kept} {removals}", Listing, partial(Listing.of, upload)
+            job, upload.pk, f"{stamp} {upload.kept} {erasures}", Listing, partial(Listing.of, upload)
         )
         ids[upload.pk] = listing.ids
         columns += listing.domains

@@ -6,11 +6,11 @@ from django.db.models import Model, QuerySet
 from django.utils.translation import gettext as _
 
 from annotation_site import models
-from annotation_site.actions import analyses, jobs
+from annotation_site.actions import analyses, jobs, write_ahead_log
 from annotation_site.actions.locking import locked
 from annotation_site.actions.loop import finish_project
 from annotation_site.actions.uploads import discard_staged
-from annotation_site.models import Job, Project, sql
+from annotation_site.models import Job, Project
 from pssa_core.text import normalize
 
 
@@ -39,7 +39,7 @@ def run_deletion(job: Job) -> None:
         (models.Assignment, "annotator_id", project.annotators.all()),
         *(
             (each, "project_id", own)
-            for each in (models.Check, models.Item, models.Encoding, models.RemovedId)
+            for each in (models.Check, models.Item, models.Encoding, models.ErasureMark)
         ),
         *(
             (each, "upload_id", uploads)
@@ -57,4 +57,4 @@ def run_deletion(job: Job) -> None:
     with locked(project.pk):
         jobs.report(job)
         project.delete()
-    sql.flush_log()
+    write_ahead_log.empty_soon()

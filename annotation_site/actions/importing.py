@@ -1,6 +1,5 @@
 """The job that turns an uploaded file into posts."""
 
-import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -10,27 +9,29 @@ from typing import Any, NamedTuple
 from django.db import transaction
 
 from annotation_site import disk
-from annotation_site.actions import jobs
+from annotation_site.actions import jobs, write_ahead_log
 from annotation_site.actions.importing_labels import import_labels
 from annotation_site.actions.locking import locked
 from annotation_site.actions.loop import advance
-from annotation_site.actions.requests import apply_to_new_posts
+from annotation_site.actions.pool_changes import EXAMPLE_LENGTH, take_up_new_posts
 from annotation_site.actions.sharing import share_out
+from annotation_site.actions.uploads import delete_imported_files
 from annotation_site.models import Document, DroppedRow, Job, Post, SeedExample, Upload, sql
 from annotation_site.models.sql import BATCH_SIZE
-from annotation_site.queries.plan import needs_words
-from annotation_site.queries.pool import pool_posts
+from annotation_site.queries.batches import in_lists
+from annotation_site.queries.pool import erased_from, pool_posts, pooled_digests
 from pssa_core import documents
 from pssa_core.dates import parse_date
+from pssa_core.erasure import Unit
 from pssa_core.errors import InputError, gettext_noop
+from pssa_core.post_ids import generated_id, is_rounded, without_upload
 from pssa_core.readers import Columns, RawPost, Row, read_rows
+from pssa_core.readers.columns import MAX_NAME_LENGTH
 from pssa_core.sifting import Rules, Sieve
 from pssa_core.text import DropReason, digest_of, normalize
 
 EXAMPLES_A_REASON = 3
-_SHARED = ("upload_id", "source_id", "text", "digest", "domain", "created_at")
-# Excel keeps 15 digits, and shows either the exponent or zeros for the rest.
-_ROUNDED_ID = re.compile(r"\d(\.\d+)?E\+\d+|\d{15}0{3,}")
+_SHARED = ("upload_id", "source_id", "text", "digest", "domain", "created_at", "document_id", "position")
 _Reading = tuple[str, int, Any]  # the normalised text, its digest, and the date
 
 
@@ -49,8 +50,8 @@ class _Place(NamedTuple):
 
     document: int
     position: int
-    source_id: str  # the document's
     digest: int
+    is_erased: bool
 
 
 class Tally:
@@ -64,19 +65,19 @@ class Tally:
     def keep(self, each: Candidate) -> None:
         self.rows += 1
         self.kept += 1
-        self.rounded_ids += bool(_ROUNDED_ID.fullmatch(each.post.id))
+        self.rounded_ids += is_rounded(each.post.id)
         self.unread_dates += each.date is None and bool(each.post.date.strip())
 
     def drop(self, post: RawPost, reason: DropReason) -> None:
         self.rows += 1
         self.dropped[reason] += 1
         if len(self.examples[reason]) < EXAMPLES_A_REASON:
-            self.examples[reason].append({"line": post.line, "text": post.text[:140]})
+            self.examples[reason].append({"line": post.line, "text": post.text[:EXAMPLE_LENGTH]})
 
 
 def run_import(job: Job) -> None:
     upload = job.upload
-    _delete_rows(job)  # of an attempt that was cut off
+    delete_rows_of(upload, job)  # of an attempt that was cut off
     with upload.file.open("rb") as file:
         rows = read_rows(file, upload.name, Columns(**upload.columns))
         if upload.use == Upload.Use.POOL:
@@ -89,20 +90,19 @@ def run_import(job: Job) -> None:
         jobs.finish(job, result)
         kept = result["kept"] if upload.use == Upload.Use.POOL else 0
         Upload.objects.filter(pk=upload.pk).update(complete=True, kept=kept)
-        _remove_file(upload)
-        if kept and needs_words(project):
-            jobs.enqueue(project, Job.Kind.ANALYSE)
+        transaction.on_commit(partial(delete_imported_files, project), robust=True)
         if kept:
-            apply_to_new_posts(project)
+            take_up_new_posts(project)
         advance(project)
 
 
 def fail_import(job: Job, error: InputError) -> None:
-    _delete_rows(job)
+    delete_rows_of(job.upload, job)
     with locked(job.project_id) as project:
         jobs.fail(job, error)
-        _remove_file(job.upload)
+        transaction.on_commit(partial(delete_imported_files, project), robust=True)
         advance(project)
+    write_ahead_log.empty_soon()
 
 
 class _Importer:
@@ -112,7 +112,7 @@ class _Importer:
         self._sieve = Sieve(
             self._rules, (row[1] for batch in pool_posts(job.project, "normalized") for row in batch)
         )
-        self._removed = set(job.project.removed_ids.values_list("source_id", flat=True))
+        self._erased = erased_from(job.project)
 
     def run(self, rows: Iterator[Row], progress: Callable[[], float]) -> dict[str, Any]:
         placed = self._sentences(rows) if self._upload.sentences else ((row, None) for row in rows)
@@ -131,45 +131,64 @@ class _Importer:
             with transaction.atomic():
                 jobs.report(self._job, progress=progress())
                 self._store(batch)
-        self._upload.documents.filter(posts=None).delete()
+        self._upload.documents.filter(posts=None, dropped_rows=None).delete()
         return vars(self._tally)
 
     def _sentences(self, rows: Iterator[Row]) -> Iterator[tuple[Row, _Place]]:
-        """The same sentence in two documents is two items, since what is around it can change its label."""
-        found = documents.documents(rows)
-        while batch := list(islice(found, BATCH_SIZE // 10)):
-            made = [
-                Document(
-                    upload=self._upload,
-                    source_id=each.id,
-                    title=each.title,
-                    sentences=["" if row.post.id in self._removed else row.post.text for row in each.rows],
-                )
-                for each in batch
-            ]
+        for batch in in_lists(documents.documents(rows), BATCH_SIZE // 10):
+            made, erased = zip(*map(self._document, batch), strict=True)
             with transaction.atomic():
                 jobs.report(self._job)
                 Document.objects.bulk_create(made)
-            for each, document in zip(batch, made, strict=True):
-                whole = digest_of(normalize(" ".join(document.sentences)))
+            for each, document, erased_positions in zip(batch, made, erased, strict=True):
                 for position, row in enumerate(each.rows):
-                    yield row, _Place(document.pk, position, each.id, digest_of(f"{whole} {position}"))
+                    digest = documents.sentence_digest(document.digest, position)
+                    yield row, _Place(document.pk, position, digest, position in erased_positions)
+
+    def _document(self, document: documents.Document) -> tuple[Document, set[int]]:
+        """Return it with the positions of the sentences that have been erased, which are blank in it."""
+        texts = [row.post.text for row in document.rows]
+        normalized = documents.normalized_text(texts)
+        erased = set(self._erased_positions(document, normalized)) if self._erased else set()
+        stored = Document(
+            upload=self._upload,
+            source_id=document.id,
+            title=document.title if len(erased) < len(texts) else "",
+            sentences=["" if position in erased else text for position, text in enumerate(texts)],
+            digest=digest_of(normalized),
+        )
+        return stored, erased
+
+    def _erased_positions(self, document: documents.Document, normalized: str) -> Iterator[int]:
+        is_erased = self._erased.covers(document.id, normalized, Unit.DOCUMENT)
+        whole = digest_of(normalized)
+        for position, row in enumerate(document.rows):
+            own = (self._id_of(row.post), normalize(row.post.text), Unit.SENTENCE)
+            if is_erased or self._erased.covers(*own, documents.sentence_digest(whole, position)):
+                yield position
+
+    def _id_of(self, post: RawPost) -> str:
+        return post.id or generated_id(self._upload.pk, post.place)[:MAX_NAME_LENGTH]
 
     def _sift(self, row: Row, place: _Place | None, reading: _Reading) -> tuple[Candidate, DropReason | None]:
-        post, (normalized, digest, date) = row.post, reading
-        if removed := post.id in self._removed or (place and place.source_id in self._removed):
-            post, normalized, digest = post._replace(text=""), "", digest_of("")
-        source_id = post.id or f"upload{self._upload.pk}-{post.place}"[:200]
+        normalized, digest, date = reading
+        source_id = self._id_of(row.post)
+        if place.is_erased if place else self._erased.covers(source_id, normalized):
+            blank = row.post._replace(text="", domain="")
+            return Candidate(blank, source_id, "", 0, None, None, None), DropReason.REMOVED
         if place:
-            own = Candidate(post, source_id, normalized, place.digest, date, place.document, place.position)
+            own = Candidate(
+                row.post, source_id, normalized, place.digest, date, place.document, place.position
+            )
         else:
-            own = Candidate(post, source_id, normalized, digest, date, None, None)
-        return own, DropReason.REMOVED if removed else self._sieve.reason_to_drop(row, normalized)
+            own = Candidate(row.post, source_id, normalized, digest, date, None, None)
+        return own, self._sieve.reason_to_drop(row, normalized)
 
     def _store(self, batch: list[tuple[Candidate, DropReason | None]]) -> None:
-        repeats = self._insert([each for each, reason in batch if not reason])
+        candidates = [each for each, reason in batch if not reason]
         if DropReason.DUPLICATE not in self._rules.drop:
-            repeats = self._insert_repeats(repeats)
+            candidates = self._told_apart(candidates)
+        repeats = self._insert(candidates)
         dropped = [(each, reason) for each, reason in batch if reason] + [
             (each, DropReason.DUPLICATE) for each in repeats
         ]
@@ -184,14 +203,8 @@ class _Importer:
 
     def _insert(self, candidates: list[Candidate]) -> list[Candidate]:
         """Returns those that were there already."""
-        if not candidates:
-            return []
-        digests = ",".join(f"({each.digest})" for each in candidates)
-        # With IN, a database that has not yet counted the new rows would read them all for each batch.
-        known = f"""SELECT column1 FROM (VALUES {digests}) AS batch
-            WHERE (SELECT 1 FROM annotation_site_post WHERE project_id = %s AND digest = column1) = 1"""
         project = self._job.project_id
-        seen = {digest for (digest,) in sql.run(known, project)}
+        seen = pooled_digests(project, (each.digest for each in candidates))
         rows, repeats = [], []
         for each in candidates:
             if each.digest in seen:
@@ -199,27 +212,32 @@ class _Importer:
             else:
                 seen.add(each.digest)
                 self._tally.keep(each)
-                rows.append((*self._shared(each), project, each.normalized, each.document, each.position))
-        sql.load(Post, (*_SHARED, "project_id", "normalized", "document_id", "position"), rows)
+                rows.append((*self._shared(each), project, each.normalized))
+        sql.load(Post, (*_SHARED, "project_id", "normalized"), rows)
         return repeats
 
-    def _insert_repeats(self, repeats: list[Candidate]) -> list[Candidate]:
-        """A text is kept again under another id or line, which a file's second import does not have."""
-        first = self._job.project.posts.filter(digest__in=[each.digest for each in repeats])
-        names = {
-            digest: re.sub(r"^upload\d+-", "", name)
-            for digest, name in first.values_list("digest", "source_id")
-        }
-        named = [(each, re.sub(r"^upload\d+-", "", each.source_id)) for each in repeats]
-        others = [
-            each._replace(digest=digest_of(f"{each.digest} {name}"))
-            for each, name in named
-            if names[each.digest] != name
+    def _told_apart(self, candidates: list[Candidate]) -> list[Candidate]:
+        """Give a text that is there under another id a digest of its own, so that it is kept too.
+
+        A file's second import has the same ids or lines, so it still adds nothing.
+        """
+        project = self._job.project
+        names = [without_upload(each.source_id) for each in candidates]
+        own_digests = [
+            digest_of(f"{each.digest} {name}") for each, name in zip(candidates, names, strict=True)
         ]
-        return [each for each, name in named if names[each.digest] == name] + self._insert(others)
+        taken = pooled_digests(project.pk, [*own_digests, *(each.digest for each in candidates)])
+        holders = project.posts.filter(digest__in=taken).values_list("digest", "source_id")
+        first_names = {digest: without_upload(source_id) for digest, source_id in holders}
+        told_apart = []
+        for each, name, own_digest in zip(candidates, names, own_digests, strict=True):
+            is_first = own_digest not in taken and first_names.setdefault(each.digest, name) == name
+            told_apart.append(each if is_first else each._replace(digest=own_digest))
+        return told_apart
 
     def _shared(self, each: Candidate) -> tuple[object, ...]:
-        return self._upload.pk, each.source_id, each.post.text, each.digest, each.post.domain, each.date
+        fields = (each.source_id, each.post.text, each.digest, each.post.domain, each.date)
+        return self._upload.pk, *fields, each.document, each.position
 
 
 def _read(posts: list[tuple[str, str]]) -> list[_Reading]:
@@ -230,11 +248,6 @@ def _read(posts: list[tuple[str, str]]) -> list[_Reading]:
     ]
 
 
-def _delete_rows(job: Job) -> None:
+def delete_rows_of(upload: Upload, job: Job) -> None:
     for model in (Post, DroppedRow, Document, SeedExample):
-        jobs.delete_rows(job, model, "upload_id", job.upload.pk)
-
-
-def _remove_file(upload: Upload) -> None:
-    Upload.objects.filter(pk=upload.pk).update(file="")
-    transaction.on_commit(partial(upload.file.delete, save=False), robust=True)
+        jobs.delete_rows(job, model, "upload_id", upload.pk)

@@ -25,7 +25,9 @@ logger = logging.getLogger(__name__)
 
 
 _ENOUGH_FOR_A_PACE = 0.01
-_CHANGE_THE_POOL = [Job.Kind.IMPORT, Job.Kind.REMOVE]
+# Each of these must see the pool as the one before it left it.
+_SHARE_A_LINE = [Job.Kind.IMPORT, Job.Kind.UNDO, Job.Kind.FIND, Job.Kind.REMOVE]
+_PAUSE_SECONDS = 0.05
 
 
 class Superseded(Exception):
@@ -62,7 +64,7 @@ def claim(job_id: int) -> Job | None:
     """The job, if it is this worker's turn to run it. A repeated message gets None."""
     job = Job.objects.filter(pk=job_id).first()
     # A project's jobs of one kind run in order, so that each import sees the duplicates of the one before.
-    if job is None or _in_line(job).filter(pk__lt=job.pk).exists():
+    if job is None or in_line(job).filter(pk__lt=job.pk).exists():
         return None
     now = timezone.now()
     free = Q(state=Job.State.QUEUED) | Q(state=Job.State.RUNNING, heard_at__lt=now - SILENCE)
@@ -74,9 +76,22 @@ def claim(job_id: int) -> Job | None:
     return job
 
 
-def _in_line(job: Job) -> QuerySet[Job]:
-    kinds = _CHANGE_THE_POOL if job.kind in _CHANGE_THE_POOL else [job.kind]
+def in_line(job: Job) -> QuerySet[Job]:
+    kinds = _SHARE_A_LINE if job.kind in _SHARE_A_LINE else [job.kind]
     return Job.objects.filter(project=job.project_id, kind__in=kinds, state__in=Job.PENDING).order_by("id")
+
+
+def wait_for(job: Job, seconds: float) -> None:
+    """Return when it has ended or the time is up, with its state read again."""
+    deadline = time.monotonic() + seconds
+    while job.pending and time.monotonic() < deadline:
+        _pause()
+        # One that has been deleted meanwhile has ended too.
+        job.state = Job.objects.filter(pk=job.pk).values_list("state", flat=True).first() or Job.State.FAILED
+
+
+def _pause() -> None:
+    time.sleep(_PAUSE_SECONDS)
 
 
 def report(job: Job, **changes: object) -> None:
@@ -114,7 +129,7 @@ def remove(job: Job) -> None:
     """A job that is still running stops at its next report."""
     for file in (job.source, job.output):
         transaction.on_commit(partial(file.delete, save=False), robust=True)
-    following = _in_line(job).exclude(pk=job.pk).first()
+    following = in_line(job).exclude(pk=job.pk).first()
     job.delete()
     if following:
         send(following)
@@ -132,7 +147,7 @@ def cancel(job: Job) -> None:
     """Unlike `remove`, it leaves the row, so that the work is not asked for again by itself."""
     failure = {"template": gettext_noop("It was cancelled."), "values": {}}
     Job.objects.filter(pk=job.pk, state__in=Job.PENDING).update(state=Job.State.FAILED, failure=failure)
-    if following := _in_line(job).first():
+    if following := in_line(job).first():
         send(following)
 
 
@@ -143,7 +158,7 @@ def fail(job: Job, error: InputError) -> None:
 def _end(job: Job, **changes: object) -> None:
     report(job, source="", seconds_left=None, **changes)
     transaction.on_commit(partial(job.source.delete, save=False), robust=True)
-    if following := _in_line(job).first():
+    if following := in_line(job).first():
         send(following)
 
 

@@ -8,7 +8,7 @@ from annotation_site.actions.bert_requests import prepare_bert
 from annotation_site.actions.reestimating import reestimate
 from annotation_site.models import Block, Item, Job, Project
 from annotation_site.queries.bert import waits_for_bert
-from annotation_site.queries.jobs import pool_is_being_prepared, unfinished_draw
+from annotation_site.queries.jobs import pending_undos, pool_is_being_prepared, unfinished_draw
 from annotation_site.queries.plan import (
     block_is_being_labelled,
     block_items,
@@ -32,6 +32,8 @@ def advance(project: Project) -> None:
     if block := open_block(project):
         _close(project, block)
     if project.state != Project.State.RUNNING or unfinished_draw(project):
+        return
+    if pending_undos(project).exists():  # The posts that it hands on are not in the pool yet.
         return
     # A manager who uploads and starts at once means the upload to be in the first block.
     prepare_bert(project)

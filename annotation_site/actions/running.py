@@ -14,13 +14,15 @@ from annotation_site.actions import (
     deleting,
     drawing,
     encoding,
+    erasing,
+    erasure_preview,
     experiments,
     file_labelling,
     importing,
     jobs,
     previewing,
-    removing,
     training,
+    undoing,
 )
 from annotation_site.models import Job
 from pssa_core.errors import InputError, gettext_noop
@@ -32,7 +34,9 @@ MOST_ATTEMPTS = 5
 # For each kind: what does the work and finishes the job, and what cleans up and fails it.
 _KINDS: dict[str, tuple[Callable[[Job], None], Callable[[Job, InputError], None]]] = {
     Job.Kind.IMPORT: (importing.run_import, importing.fail_import),
-    Job.Kind.REMOVE: (removing.run_removal, jobs.fail),
+    Job.Kind.UNDO: (undoing.run_undo, undoing.fail_undo),
+    Job.Kind.FIND: (erasure_preview.run_preview, jobs.fail),
+    Job.Kind.REMOVE: (erasing.run_erasure, jobs.fail),
     Job.Kind.DELETE: (deleting.run_deletion, jobs.fail),
     Job.Kind.ENCODE: (encoding.run_encoding, jobs.fail),
     Job.Kind.IMITATE: (encoding.run_imitation, jobs.fail),

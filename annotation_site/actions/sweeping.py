@@ -8,27 +8,28 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from annotation_site.actions import jobs, sharing, write_ahead_log
-from annotation_site.models import Job, StagedFile, Upload
+from annotation_site.models import Job, StagedFile
 
 # A file is stored a moment before the row that names it.
-_NAMELESS_FOR = timedelta(minutes=5)
+_UNWANTED_FOR = timedelta(minutes=5)
 
 
 def sweep() -> None:
     jobs.resend_silent()
     sharing.forget_abandoned()
-    _delete_nameless_uploads()
+    _delete_unwanted_uploads()
     write_ahead_log.empty_if_wanted()
 
 
-def _delete_nameless_uploads() -> None:
-    """No erasure could find the posts in them."""
+def _delete_unwanted_uploads() -> None:
+    """They hold posts, and no job is waiting to read them."""
     stored = {f"uploads/{path.name}" for path in settings.MEDIA_ROOT.glob("uploads/*")}
     if not stored:
         return
-    for model, field in ((StagedFile, "file"), (Upload, "file"), (Job, "source")):
-        stored -= set(model.objects.exclude(**{field: ""}).values_list(field, flat=True))
+    stored -= set(StagedFile.objects.values_list("file", flat=True))
+    for source, upload in Job.objects.filter(state__in=Job.PENDING).values_list("source", "upload__file"):
+        stored -= {source, upload}
     for name in stored:
         with suppress(FileNotFoundError):
-            if default_storage.get_modified_time(name) < timezone.now() - _NAMELESS_FOR:
+            if default_storage.get_modified_time(name) < timezone.now() - _UNWANTED_FOR:
                 default_storage.delete(name)

@@ -77,6 +77,13 @@ def discard_staged(project: Project) -> None:
         staged.delete()
 
 
+def delete_imported_files(project: Project) -> None:
+    """A file goes before its name does, so that a kill in between leaves it to the next call."""
+    for upload in project.uploads.exclude(file="").exclude(job__state__in=Job.PENDING):
+        upload.file.delete(save=False)
+        Upload.objects.filter(pk=upload.pk).update(file="")
+
+
 def upload_dictionary(project: Project, file: "File[Any]") -> Dictionary:
     """The adaptive plan, or the stages that are not drawn yet, switch to it."""
     if file.size > MAX_DICTIONARY_MEGABYTES << 20:

@@ -85,7 +85,7 @@ CALLS = {
     "DELETE upload": Call("Undo an import", 204),
     "POST stage_file": Call("Upload a file to preview", 202, {"page": str}, _FILE),
     "GET posts": Call("Search the pool", 200, _POSTS, query=("q", "page")),
-    "POST removals": Call("Remove posts by id", 202, _JOB, files.IdsSerializer),
+    "POST removals": Call("Erase posts by id", 202, _JOB, files.IdsSerializer),
     "POST dictionaries": Call("Upload a dictionary", 201, {"id": int, "entries": int}, _FILE),
     "GET export": Call("Download a table", 200, IO, query=("names", "upload", "list", *Search.base_fields)),
     "GET job": Call("Read a job", 200, serializers.JobSerializer),

@@ -12,27 +12,32 @@ from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation_site.actions import audit, removing, uploads
+from annotation_site.actions import audit, erasing, jobs, undoing, uploads
 from annotation_site.actions.refusals import as_refusal
 from annotation_site.actions.requests import remove_job
 from annotation_site.api.serializers import FileSerializer, JobSerializer, validated
 from annotation_site.import_form import ImportForm
-from annotation_site.queries.access import own_job, own_project
+from annotation_site.models import Job
+from annotation_site.queries.access import chosen, own_job, own_project
 from annotation_site.queries.pool import search_pool
-from pssa_core.readers.ids import typed_ids
+from pssa_core.readers.ids import listed_ids
 
 PAGE_SIZE = 100
+_UNDO_WAIT_SECONDS = 20
 
 
 class IdsSerializer(serializers.Serializer[Any]):
     ids = serializers.ListField(child=serializers.CharField())
+    upload = serializers.IntegerField(required=False, allow_null=True)
 
 
 @api_view(["GET", "POST"])
 def imports(request: Request, project_id: int) -> Response:
     project = own_project(request, project_id)
     if request.method == "GET":
-        return Response(list(project.uploads.order_by("id").values("id", "name", "job", "use", "kept")))
+        return Response(
+            list(project.uploads.filter(undo=None).order_by("id").values("id", "name", "job", "use", "kept"))
+        )
     job = uploads.upload_posts(
         project, validated(FileSerializer, request)["file"], ImportForm(request.POST).options()
     )
@@ -41,8 +46,10 @@ def imports(request: Request, project_id: int) -> Response:
 
 @api_view(["DELETE"])
 def upload(request: Request, project_id: int, upload_id: int) -> Response:
-    removing.undo_upload(get_object_or_404(own_project(request, project_id).uploads, pk=upload_id))
-    return Response(status=204)
+    """A program goes on to read the pool, so the reply waits for the job."""
+    undo = undoing.request_undo(get_object_or_404(own_project(request, project_id).uploads, pk=upload_id))
+    jobs.wait_for(undo, _UNDO_WAIT_SECONDS)
+    return Response(status=204) if undo.state == Job.State.DONE else Response({"job": undo.pk}, status=202)
 
 
 @api_view(["POST"])
@@ -65,9 +72,11 @@ def posts(request: Request, project_id: int) -> Response:
 @api_view(["POST"])
 def removals(request: Request, project_id: int) -> Response:
     project = own_project(request, project_id)
+    given = validated(IdsSerializer, request)
     with as_refusal():
-        ids = typed_ids("\n".join(validated(IdsSerializer, request)["ids"]))
-    return Response({"job": removing.request_removal(project, ids).pk}, status=202)
+        ids = listed_ids(given["ids"])
+    only_in = chosen(project.uploads.all(), str(given["upload"])) if given.get("upload") is not None else None
+    return Response({"job": erasing.erase_at_once(project, ids, only_in).pk}, status=202)
 
 
 @api_view(["GET", "DELETE"])

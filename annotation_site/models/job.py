@@ -12,6 +12,8 @@ _QUEUES = {
     "import": BULK_QUEUE,
     "analyse": BULK_QUEUE,
     "preview": BULK_QUEUE,
+    "undo": BULK_QUEUE,
+    "find": BULK_QUEUE,
     "remove": BULK_QUEUE,
     "delete": BULK_QUEUE,
 }
@@ -22,6 +24,8 @@ class Job(models.Model):
 
     class Kind(models.TextChoices):
         IMPORT = "import"
+        UNDO = "undo"
+        FIND = "find"  # what an erasure would take
         REMOVE = "remove"
         DELETE = "delete"
         ANALYSE = "analyse"

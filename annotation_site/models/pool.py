@@ -16,7 +16,7 @@ DROP_REASONS = {
     DropReason.NEAR_DUPLICATE: _("Near-duplicates, such as campaign templates"),
     DropReason.OVER_CAP: _("Over the keyword's cap"),
     DropReason.PRIVATE: _("Private and direct posts"),
-    DropReason.REMOVED: _("Removed by id earlier"),
+    DropReason.REMOVED: _("Erased earlier"),
     DropReason.UNLABELLED: _("No labels"),
 }
 
@@ -42,6 +42,7 @@ class Upload(models.Model):
     # The first block that could draw from it. Its share of the evaluation sample was drawn with that block.
     first_block = models.PositiveIntegerField(null=True)
     scored = models.BooleanField(default=False)  # The model that was last applied has read it.
+    undo = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")  # the job that takes it back
     created_at = models.DateTimeField(auto_now_add=True)
 
 
@@ -51,7 +52,8 @@ class Document(models.Model):
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="documents")
     source_id = models.CharField(max_length=200, blank=True)
     title = models.TextField(blank=True)
-    sentences = models.JSONField()
+    sentences = models.JSONField()  # An erased one is blank.
+    digest = models.BigIntegerField(default=0)  # of its normalised text, before any erasure
 
 
 class PostFields(models.Model):
@@ -83,9 +85,23 @@ class Post(PostFields):
 
 
 class DroppedRow(PostFields):
+    """It holds all that is needed to take the row in after all, if the upload that it repeats is undone."""
+
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="dropped_rows")
     line = models.PositiveIntegerField()
     reason = models.CharField(max_length=20)
+    document = models.ForeignKey(
+        Document, models.CASCADE, null=True, related_name="dropped_rows", db_index=False
+    )
+    position = models.PositiveIntegerField(null=True)
+    labels = models.JSONField(null=True)  # in a file of seeds or check items
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["document"], condition=models.Q(document__isnull=False), name="dropped_sentences"
+            )
+        ]
 
 
 class SeedExample(models.Model):
@@ -102,14 +118,14 @@ class SeedExample(models.Model):
         constraints = [models.UniqueConstraint(fields=["project", "digest"], name="no_duplicate_seeds")]
 
 
-class RemovedId(models.Model):
-    """Of a post that was deleted at its source, so that no later file brings it back."""
+class ErasureMark(models.Model):
+    """Keeps an erased post out of later imports; see pssa_core.erasure."""
 
-    project = models.ForeignKey(Project, models.CASCADE, related_name="removed_ids", db_index=False)
-    source_id = models.CharField(max_length=200)
+    project = models.ForeignKey(Project, models.CASCADE, related_name="erasure_marks", db_index=False)
+    mark = models.BigIntegerField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["project", "source_id"], name="removed_once")]
+        constraints = [models.UniqueConstraint(fields=["project", "mark"], name="marked_once")]
 
 
 class StagedFile(models.Model):

@@ -170,10 +170,3 @@ def recount(model: type[models.Model]) -> None:
     """After many rows were added. PostgreSQL would plan by the old numbers for up to a minute."""
     if connections[DEFAULT_DB_ALIAS].vendor == "postgresql":
         run(f"ANALYZE (SKIP_LOCKED) {model._meta.db_table}")
-
-
-def flush_log() -> None:
-    """SQLite keeps deleted text in its write-ahead log until this."""
-    connection = connections[DEFAULT_DB_ALIAS]
-    if connection.vendor == "sqlite" and not connection.in_atomic_block:
-        run("PRAGMA wal_checkpoint(TRUNCATE)")

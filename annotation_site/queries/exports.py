@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from django.db.models import Count, Max, Min
 from django.utils.timezone import localtime
 
-from annotation_site.models import Assignment, CodeList, DroppedRow, Item, Project, sql
+from annotation_site.models import Assignment, CodeList, DroppedRow, Item, Project, Upload, sql
 from annotation_site.models.people import pseudonym
 from annotation_site.queries import ledger
 from annotation_site.queries.batches import BATCH_SIZE, in_batches
@@ -31,7 +31,9 @@ def posts(project: Project) -> Table:
 
 
 def dropped(project: Project, upload_id: str) -> Table:
-    uploads = project.uploads.filter(complete=True, **({"pk": upload_id} if upload_id.isdecimal() else {}))
+    uploads = project.uploads.filter(complete=True, use=Upload.Use.POOL)
+    if upload_id.isdecimal():
+        uploads = uploads.filter(pk=upload_id)
     fields = {"file": "upload__name", "line": "line", "reason": "reason", "id": "source_id", "text": "text"}
     return Table(
         list(fields),

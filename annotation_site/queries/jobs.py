@@ -13,6 +13,10 @@ def pending_imports(project: Project) -> QuerySet[Job]:
     return project.jobs.filter(kind=Job.Kind.IMPORT, state__in=Job.PENDING)
 
 
+def pending_undos(project: Project) -> QuerySet[Job]:
+    return project.jobs.filter(kind=Job.Kind.UNDO, state__in=Job.PENDING)
+
+
 def pool_is_being_prepared(project: Project) -> bool:
     return project.jobs.filter(kind__in=[Job.Kind.IMPORT, Job.Kind.ANALYSE], state__in=Job.PENDING).exists()
 

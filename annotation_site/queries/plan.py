@@ -6,7 +6,7 @@ from django.db.models import QuerySet, Sum
 from django.utils.translation import gettext as _
 
 from annotation_site.models import Block, Dictionary, Item, Job, Project, Stage, sql
-from annotation_site.queries.jobs import pending_imports, unfinished_draw
+from annotation_site.queries.jobs import pending_imports, pending_undos, unfinished_draw
 from annotation_site.queries.pool import posts_left
 from pssa_core.adaptive.sizes import block_sizes
 from pssa_core.estimation import sample_size_for
@@ -112,7 +112,7 @@ def stage_to_add(project: Project) -> Stage:
 def obstacle_to_running(project: Project) -> str | None:
     if open_block(project):
         return None
-    if not posts_left(project) and not pending_imports(project).exists():
+    if not posts_left(project) and not (pending_imports(project) | pending_undos(project)).exists():
         if project.blocks.exists():
             return _("Every post has been drawn. To label more, upload more posts.")
         return _("There are no posts to draw from. Upload posts first.")

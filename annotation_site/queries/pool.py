@@ -1,14 +1,14 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django.db.models import Q, QuerySet, Sum
 from django.db.models.expressions import Combinable
 from django.utils.translation import gettext as _
 
-from annotation_site.models import Post, Project, Upload
+from annotation_site.models import Post, Project, Upload, sql
 from annotation_site.queries.batches import in_batches
-from annotation_site.queries.jobs import pending_imports
 from annotation_site.queries.search import containing, domain_of
+from pssa_core.erasure import Erased
 from pssa_core.text import storable
 
 
@@ -47,12 +47,27 @@ def search_pool(project: Project, words: str) -> QuerySet[Any]:
     return found.filter(containing(words) | Q(source_id=words) | Q(own_domain=words)) if words else found
 
 
+def pooled_digests(project_id: int, digests: Iterable[int]) -> set[int]:
+    """Return those of the digests that a post of the project has."""
+    values = ",".join(f"({digest})" for digest in digests)
+    if not values:
+        return set()
+    # With IN, a database that has not yet counted the new rows would read them all for each batch.
+    known = f"""SELECT column1 FROM (VALUES {values}) AS batch
+        WHERE (SELECT 1 FROM annotation_site_post WHERE project_id = %s AND digest = column1) = 1"""
+    return {digest for (digest,) in sql.run(known, project_id)}
+
+
+def erased_from(project: Project) -> Erased:
+    return Erased(project.erasure_marks.values_list("mark", flat=True).iterator())
+
+
 def obstacle_to_undoing(upload: Upload) -> str | None:
-    if pending_imports(upload.project).exists():
+    if upload.job.pending:
         return _("Wait until the import has finished.")
     if upload.project.items.filter(post__upload=upload).exists():
         return _(
             "Some of this file's posts have been drawn, so it cannot be taken back. "
-            "Posts can still be removed by id."
+            "Posts can still be erased by id."
         )
     return None

@@ -1,29 +1,28 @@
 """Posts in and labels out."""
 
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
 from django import forms
 from django.conf import settings
-from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from annotation_site.actions import removing, uploads
+from annotation_site.actions import undoing, uploads
 from annotation_site.actions.refusals import as_refusal
 from annotation_site.import_form import COLUMNS, ImportForm
-from annotation_site.models import Job, Project, StagedFile
+from annotation_site.models import Job, StagedFile, Upload
 from annotation_site.queries.access import own_project
 from annotation_site.queries.jobs import jobs_of, lacks_worker
 from annotation_site.queries.pool import obstacle_to_undoing, pool_size, search_pool
 from annotation_site.views.refusals import refusal_as_message
 from pssa_core.readers import ENDINGS, Columns, read_rows
 from pssa_core.readers.columns import NO_COLUMN
-from pssa_core.readers.ids import read_ids, typed_ids
 from pssa_core.sifting import Rules
 
 PREVIEW_ROWS = 5
@@ -37,7 +36,7 @@ def posts(request: HttpRequest, project_id: int) -> HttpResponse:
         "pool": pool_size(project),
         "uploads": [
             (each, not obstacle_to_undoing(each))
-            for each in project.uploads.select_related("job").order_by("-id")
+            for each in project.uploads.select_related("job", "undo").order_by("-id")
         ],
         "lacks_worker": lacks_worker(project, timezone.now()),
         "accept": ",".join(ENDINGS),
@@ -68,16 +67,14 @@ def check_file(request: HttpRequest, project_id: int) -> HttpResponse:
 
 @require_POST
 def remove_upload(request: HttpRequest, project_id: int, upload_id: int) -> HttpResponse:
-    upload = get_object_or_404(own_project(request, project_id).uploads, pk=upload_id)
-    with refusal_as_message(request):
-        removing.undo_upload(upload)
+    uploads_left = own_project(request, project_id).uploads.filter(pk=upload_id)
+    with refusal_as_message(request), suppress(Upload.DoesNotExist):  # Another tab may have been first.
+        undoing.request_undo(uploads_left.get())
     return redirect("posts", project_id)
 
 
 def pool(request: HttpRequest, project_id: int) -> HttpResponse:
     project = own_project(request, project_id)
-    if request.method == "POST":
-        return _remove_by_id(request, project)
     query = request.GET.get("q", "")
     found = search_pool(project, query)
     context = {
@@ -85,22 +82,14 @@ def pool(request: HttpRequest, project_id: int) -> HttpResponse:
         "query": query,
         "page": Paginator(found.prefetch_related("item"), PAGE_SIZE).get_page(request.GET.get("page")),
         "removal": jobs_of(project, Job.Kind.REMOVE).defer("parameters").first(),
+        "uploads": project.uploads.filter(complete=True).order_by("id"),
+        "lacks_worker": lacks_worker(project, timezone.now()),
     }
     return render(request, "projects/pool.html", context)
 
 
 def exports(request: HttpRequest, project_id: int) -> HttpResponse:
     return render(request, "projects/exports.html", {"project": own_project(request, project_id)})
-
-
-def _remove_by_id(request: HttpRequest, project: Project) -> HttpResponse:
-    with refusal_as_message(request), as_refusal():
-        ids = typed_ids(request.POST.get("ids", ""))
-        for file in request.FILES.getlist("file"):
-            ids += read_ids(file, uploads.file_name(file))
-        removing.request_removal(project, ids)
-        messages.success(request, _("The posts are being removed."))
-    return redirect("pool", project.pk)
 
 
 def _preview(staged: StagedFile, columns: Columns, form: ImportForm) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from pssa_core.dates import JAPAN, parse_date
 from pssa_core.documents import sentences
 from pssa_core.errors import InputError
 from pssa_core.readers import lines, read_posts, read_rows
-from pssa_core.readers.ids import read_ids, typed_ids
+from pssa_core.readers.ids import read_ids
 from pssa_core.readers.labelled import read_labelled
 from pssa_core.sifting import Rules, Sieve
 from pssa_core.text import normalize
@@ -212,8 +212,7 @@ def test_splitting_loses_no_character(text):
     assert "".join(sentences(text)) == text.replace("\n", "")
 
 
-def test_ids_as_people_list_them():
-    assert typed_ids("１２ 34,https://x.com/a/status/56?s=20\r\nat://a/b\n") == ["12", "34", "56", "at://a/b"]
+def test_files_of_ids():
     for name, content in (
         ("a.txt", "12\n34\n"),
         ("a.csv", "12\n34\n"),

@@ -10,19 +10,23 @@ from django.urls import reverse
 
 from annotation_site import guessing
 from annotation_site.actions.accounts import ensure_manager
+from annotation_site.actions.erasure_preview import preview_ids
 from annotation_site.models import Batch, Project, Reviewer, Token
 from tests.support.api import ApiProject, demo_project, token_client
 from tests.support.pages import routes
 
-ROLES = {"anonymous", "annotator", "reviewer", "manager", "outsider"}
-ACCOUNTS = {"reviewer", "manager", "outsider"}
+ACCOUNTS = {"owner", "teammate", "removed teammate", "reviewer", "outsider"}
+ROLES = {"stranger", "annotator", *ACCOUNTS}
+MANAGERS = {"owner", "teammate"}
 LET_IN = {
     # The first three have their credential in the address.
     "work join sign-in-link login language health api:schema": ROLES,
-    "logout projects new-project password tokens api:projects api:tokens": ACCOUNTS,
+    "logout projects password tokens api:projects api:tokens": ACCOUNTS,
+    "new-project": ACCOUNTS - {"reviewer"},
+    "api:token": {"owner"},
     "api:work": {"annotator"},
     "review ruled rule-on-check api:review api:ruling api:doubtful-checks api:check-ruling": {
-        "manager",
+        *MANAGERS,
         "reviewer",
     },
     """dashboard start pilot pause resume stop retry posts check-file pool edit-dictionary remove-upload
@@ -34,9 +38,8 @@ LET_IN = {
     api:suspend api:reinstate api:discard api:restore api:agreement api:checks api:resting api:check
     api:promote api:reviewers api:reviewer api:managers api:manager api:let-in api:log api:batches api:batch
     api:links api:link api:rehearsal api:costs api:payments api:progress api:preview api:models api:model
-    api:apply api:score api:label-file api:opinions api:experiments api:job api:job-file api:token""": {
-        "manager"
-    },
+    api:apply api:score api:label-file api:opinions api:experiments api:job api:job-file erase
+    erasure""": MANAGERS,
 }
 
 
@@ -47,14 +50,18 @@ def cast():
     project.finished(project.post("models"))
     row, person = Project.objects.get(), project.people(1)[0]
     project.post("reviewers", name="reviewer")
+    _, removed = (project.post("managers", name=name).json() for name in ("teammate", "removed"))
+    project.client.delete(f"{project.path}/managers/{removed['id']}/")
     project.hire(2)
     project.post("payments", codes="AAAAAAAA")
     merge = project.post("merges", annotators=[each["annotator"] for each in project.get("links")]).json()
     outsider = ApiProject("outsider")
-    clients = {"anonymous": Client, "annotator": lambda: token_client(person.details["token"])}
+    clients = {"stranger": Client, "annotator": lambda: token_client(person.details["token"])}
     for role, user in {
         "reviewer": ensure_manager("reviewer"),
-        "manager": project.owner,
+        "owner": project.owner,
+        "teammate": ensure_manager("teammate"),
+        "removed teammate": ensure_manager("removed"),
         "outsider": outsider.owner,
     }.items():
         clients[role] = lambda user=user: (client := Client()).force_login(user) or client
@@ -98,8 +105,10 @@ def gets_in(make_client, path):
 def test_every_route_lets_in_the_roles_listed_for_it(cast):
     clients, values, _ = cast
     found = {}
+    preview = preview_ids(Project.objects.get(pk=values["project_id"]), ["1"], None)
     for name, parameters in routes():
-        path = reverse(name, kwargs={each: values[each] for each in parameters})
+        own = {**values, "job_id": preview.pk} if name == "erasure" else values
+        path = reverse(name, kwargs={each: own[each] for each in parameters})
         found[name] = {role for role in ROLES if gets_in(clients[role], path)}
     assert found == {name: roles for names, roles in LET_IN.items() for name in names.split()}
 

@@ -4,32 +4,17 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from django.apps import apps
-from django.conf import settings
 from django.core.management import CommandError, call_command
 
 from annotation_site.models import Block, Item, Post
 from tests.support.api import ApiProject, demo_project
-from tests.support.posts import FEELING, OTHER, demo_file, demo_labels, jsonl, numbered_posts
+from tests.support.posts import FEELING, OTHER, demo_file, demo_labels, jsonl
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
 def download(project, name):
     return project.client.get(f"{project.path}/export/{name}").getvalue()
-
-
-def everything_stored():
-    tables = (
-        list(model.objects.values_list()) for model in apps.get_app_config("annotation_site").get_models()
-    )
-    cells = (
-        bytes(cell) if isinstance(cell, bytes | memoryview) else str(cell).encode()
-        for rows in tables
-        for row in rows
-        for cell in row
-    )
-    return b"".join([*cells, *(path.read_bytes() for path in settings.CACHE_DIR.glob("analyses/*/*"))])
 
 
 @pytest.mark.parametrize("ids", [True, False])
@@ -53,52 +38,6 @@ def test_dropped_rows_can_be_downloaded_with_their_reasons():
         ("4", "private", ""),
     ]
     assert project.send(b"text\na", "a.csv", drop="everything").status_code == 400
-
-
-def test_an_import_can_be_undone_until_a_post_is_drawn_and_a_later_file_keeps_its_own():
-    project = ApiProject(block_sizes=[1])
-    project.upload(numbered_posts(3))
-    project.upload(numbered_posts(3, start=2))
-    first, second = (f"{project.path}/imports/{each['id']}/" for each in project.get("imports"))
-    assert project.client.delete(first).status_code == 204
-    assert ([row["id"] for row in project.export("posts")], project.progress()["pool"]) == (
-        ["2", "3", "4"],
-        3,
-    )
-    assert project.start(posts=0).client.delete(second).status_code == 400
-
-
-def test_removed_posts_leave_no_text_and_no_stuck_block(django_capture_on_commit_callbacks):
-    secret = "消された投稿の値段が高いという本文"
-    project = ApiProject(budget=4, block_sizes=[2], votes=1)
-    content = jsonl(
-        [
-            {"id": "1", "text": secret},
-            {"id": "2", "text": "残る投稿"},
-            {"id": "3", "text": f"RT @a: {secret}"},
-        ]
-    )
-    project.upload(content)
-    [person] = project.start(posts=0).people(1)
-    project.upload(numbered_posts(5, start=10))
-    person.take()
-    removed, other = (Item.objects.get(post__source_id=each).pk for each in "12")
-    project.post(f"review/{removed}", labels=FEELING, example=True)
-    project.post(f"review/{removed}/promote")
-    project.finished(project.post("preview"))
-    project.send(content, endpoint="staged")
-    assert secret.encode() in everything_stored()
-    files = set((settings.MEDIA_ROOT / "uploads").iterdir())
-    with django_capture_on_commit_callbacks(execute=True):
-        assert project.finished(project.post("removals", ids=["1", "2", "99"]))["result"] == {
-            "removed": 2,
-            "unknown": 1,
-        }
-    assert len(files - set((settings.MEDIA_ROOT / "uploads").iterdir())) == 1
-    assert project.upload(content[: content.rindex(b"{")])["result"]["dropped"] == {"removed": 2}
-    assert secret.encode() not in everything_stored()
-    assert person.answer(project.shown(other), OTHER)["rejected"][0]["reason"] == "not_yours"
-    assert (len(project.progress()["blocks"]), project.progress()["pool"], len(person.take())) == (2, 5, 4)
 
 
 def test_labels_made_elsewhere_teach_the_first_block_and_are_not_paid_for_again():

@@ -2,6 +2,7 @@
 
 import json
 from datetime import timedelta
+from unittest import mock
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db.models import F
@@ -102,6 +103,18 @@ class ApiProject:
     def finished(self, response):
         run_jobs()
         return self.client.get(f"/api/jobs/{response.json()['job']}/").json()
+
+    def undo(self, upload_id):
+        """The reply waits for the job, so the worker runs meanwhile."""
+        with mock.patch("annotation_site.actions.jobs._pause", run_jobs):
+            return self.client.delete(f"{self.path}/imports/{upload_id}/")
+
+    def erase(self, *ids, **more):
+        """Returns the report."""
+        return self.finished(self.post("removals", ids=ids, **more))["result"]
+
+    def pool(self):
+        return sorted((row["id"], row["text"]) for row in self.export("posts"))
 
     def start(self, posts=60):
         if posts:

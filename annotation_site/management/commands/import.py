@@ -10,6 +10,7 @@ from django.core.management import BaseCommand, CommandError
 from django.utils import translation
 from django.utils.datastructures import MultiValueDict
 
+from annotation_site.actions.jobs import in_line
 from annotation_site.actions.running import run_job
 from annotation_site.actions.uploads import upload_posts
 from annotation_site.import_form import ImportForm
@@ -32,10 +33,8 @@ class Command(BaseCommand):
         with translation.override("en"):
             job = self._begin(options)
             while job.pending:
-                # A worker may be first to it, or an earlier import may be ahead of it.
-                for waiting in job.project.jobs.filter(kind=Job.Kind.IMPORT, state__in=Job.PENDING).order_by(
-                    "id"
-                ):
+                # A worker may be first to it, or an earlier job may be ahead of it.
+                for waiting in in_line(job):
                     run_job(waiting.pk)
                 job.refresh_from_db()
                 time.sleep(0.1 * job.pending)

@@ -1,0 +1,76 @@
+"""Take an upload back. Its rows are out of sight at once, and a job then deletes them."""
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from annotation_site.actions import audit, jobs, pool_changes, sharing, write_ahead_log
+from annotation_site.actions.handing_on import hand_on
+from annotation_site.actions.importing import delete_rows_of
+from annotation_site.actions.locking import locked
+from annotation_site.actions.loop import advance
+from annotation_site.actions.uploads import delete_imported_files
+from annotation_site.models import Finding, Job, Project, Upload, sql
+from annotation_site.queries.batches import in_batches
+from annotation_site.queries.pool import obstacle_to_undoing
+from pssa_core.errors import InputError
+
+
+def request_undo(upload: Upload) -> Job:
+    with locked(upload.project_id) as project:
+        upload = project.uploads.get(pk=upload.pk)
+        if upload.undo and upload.undo.pending:
+            return upload.undo
+        if obstacle := obstacle_to_undoing(upload):
+            raise ValidationError(obstacle)
+        job = jobs.enqueue(project, Job.Kind.UNDO, upload=upload.pk)
+        Upload.objects.filter(pk=upload.pk).update(complete=False, kept=0, undo=job)
+        project.checks.filter(post__upload=upload).delete()
+        upload.checks.all().delete()
+        Finding.objects.filter(post__upload=upload).delete()
+        for draw in project.jobs.filter(kind=Job.Kind.DRAW, state__in=Job.PENDING):
+            jobs.remove(draw)  # It is asked for again once the shared posts are back.
+        pool_changes.forget_previews(project)
+        pool_changes.restart_readers(project)
+        audit.record(project.pk, audit.Action.REMOVED, upload=upload.name)
+    return job
+
+
+def run_undo(job: Job) -> None:
+    """Every step can be taken again, so an attempt that is cut off needs no repair."""
+    if upload := job.project.uploads.filter(pk=job.parameters["upload"]).first():
+        _forget_vectors(job, upload)
+        delete_rows_of(upload, job)
+        hand_on(job, upload.use)
+        with locked(job.project_id) as project:
+            jobs.report(job)
+            pool_changes.forget_analyses(upload.pk)
+            pool_changes.prune_import_examples(project)
+            delete_imported_files(project)
+            upload.job.delete()
+        sharing.forget_abandoned()
+    write_ahead_log.empty_soon()
+    with locked(job.project_id) as project:
+        jobs.finish(job, {})
+        _go_on(project)
+
+
+def fail_undo(job: Job, error: InputError) -> None:
+    """The upload stays listed with the error, and can be taken back again."""
+    with locked(job.project_id) as project:
+        jobs.fail(job, error)
+        _go_on(project)
+
+
+def _forget_vectors(job: Job, upload: Upload) -> None:
+    if not job.project.encodings.exists():
+        return
+    for batch in in_batches(upload.posts.all(), "normalized", size=sql.BATCH_SIZE):
+        with transaction.atomic():
+            jobs.report(job)
+            pool_changes.forget_vectors(job.project, (normalized for _, normalized in batch))
+
+
+def _go_on(project: Project) -> None:
+    if project.uploads.filter(kept__gt=0, scored=False).exists():
+        pool_changes.take_up_new_posts(project)
+    advance(project)

@@ -1,0 +1,112 @@
+"""Every stored row that holds a post's text, in one shape, for an erasure to look through."""
+
+from collections.abc import Collection, Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet, TextChoices
+from django.utils.translation import gettext_lazy as _
+
+from annotation_site.models import Check, Document, DroppedRow, Post, Project, SeedExample
+from annotation_site.queries.batches import in_batches, in_lists
+from pssa_core.documents import normalized_text, sentence_digest
+from pssa_core.erasure import Unit
+from pssa_core.text import DropReason, digest_of, normalize
+
+
+class Table(TextChoices):
+    """Where several rows are one post, the first of these stands for it."""
+
+    DOCUMENT = "document", _("Document")
+    POST = "post", _("In the pool")
+    DROPPED = "dropped", _("Left out of the pool")
+    SEED = "seed", _("Labelled example")
+    CHECK = "check", _("Check item")
+
+
+class StoredText(NamedTuple):
+    table: Table
+    pk: int
+    source_id: str
+    normalized: str
+    document: int | None = None  # of a sentence
+    digest: int = 0  # of a sentence's place in its document's text
+
+    @property
+    def key(self) -> tuple[Table, int]:
+        return self.table, self.pk
+
+    @property
+    def unit(self) -> Unit:
+        if self.table == Table.DOCUMENT:
+            return Unit.DOCUMENT
+        return Unit.SENTENCE if self.document else Unit.POST
+
+    @property
+    def is_whole(self) -> bool:
+        """A document's only sentence is."""
+        return not self.document or self.digest == sentence_digest(digest_of(self.normalized), 0)
+
+
+_PLACE = ("document", "document__digest", "position")
+# A file can hold thousands of reposts of one post.
+_normalize = lru_cache(maxsize=10_000)(normalize)
+
+
+def rows_of(project_id: int, table: Table) -> QuerySet[Any]:
+    tables: dict[Table, QuerySet[Any]] = {
+        Table.DOCUMENT: Document.objects.filter(upload__project=project_id),
+        Table.POST: Post.objects.filter(upload__project=project_id),
+        Table.DROPPED: DroppedRow.objects.filter(upload__project=project_id).exclude(
+            reason=DropReason.REMOVED
+        ),
+        Table.SEED: SeedExample.objects.filter(project=project_id),
+        Table.CHECK: Check.objects.filter(project=project_id, builtin=False),
+    }
+    return tables[table]
+
+
+def texts_in(table: Table, rows: QuerySet[Any]) -> Iterator[list[StoredText]]:
+    shapes: dict[Table, tuple[Any, ...]] = {
+        Table.DOCUMENT: (normalized_text, "sentences"),
+        Table.POST: (str, "normalized", *_PLACE),
+        Table.DROPPED: (_normalize, "text", *_PLACE),
+        Table.SEED: (str, "normalized"),
+        Table.CHECK: (normalize, "text"),
+    }
+    read, *fields = shapes[table]
+    for batch in in_batches(rows, "source_id", *fields):
+        yield [
+            StoredText(table, pk, source_id, read(text), *_place(*place))
+            for pk, source_id, text, *place in batch
+        ]
+
+
+def _place(document: int | None = None, whole: int = 0, position: int = 0) -> tuple[int | None, int]:
+    return document, sentence_digest(whole, position) if document else 0
+
+
+def all_texts(project: Project, table: Table) -> Iterator[list[StoredText]]:
+    """An upload at a time, since that is the order of the large tables' indexes."""
+    for upload_id in [*project.uploads.order_by("id").values_list("id", flat=True), None]:
+        yield from texts_in(table, rows_of(project.pk, table).filter(upload=upload_id))
+
+
+def texts_where(
+    table: Table, rows: QuerySet[Any], field: str, values: Collection[Any]
+) -> Iterator[StoredText]:
+    """Yield those of the rows whose field has one of the values."""
+    for some in in_lists(values):
+        for batch in texts_in(table, rows.filter(**{f"{field}__in": some})):
+            yield from batch
+
+
+def sentences_of(project_id: int, document_ids: Collection[int]) -> Iterator[StoredText]:
+    for table in (Table.POST, Table.DROPPED):
+        yield from texts_where(table, rows_of(project_id, table), "document", document_ids)
+
+
+def shown_text(table: Table, row: Any) -> str:
+    if table == Table.DOCUMENT:
+        return "".join(row.sentences)
+    return str(row.normalized if table == Table.SEED else row.text)
