@@ -165,7 +165,7 @@ def _forget_what_quotes_them(job: Job) -> None:
         for staged in StagedFile.objects.filter(project=project):
             staged.file.delete(save=False)
         discard_staged(project)
-        delete_imported_files(project)
         pool_changes.forget_previews(project)
         pool_changes.prune_import_examples(project)
+    delete_imported_files()
     sharing.forget_abandoned()

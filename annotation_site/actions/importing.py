@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator
-from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -90,7 +89,7 @@ def run_import(job: Job) -> None:
         jobs.finish(job, result)
         kept = result["kept"] if upload.use == Upload.Use.POOL else 0
         Upload.objects.filter(pk=upload.pk).update(complete=True, kept=kept)
-        transaction.on_commit(partial(delete_imported_files, project), robust=True)
+        transaction.on_commit(delete_imported_files, robust=True)
         if kept:
             take_up_new_posts(project)
         advance(project)
@@ -100,7 +99,7 @@ def fail_import(job: Job, error: InputError) -> None:
     delete_rows_of(job.upload, job)
     with locked(job.project_id) as project:
         jobs.fail(job, error)
-        transaction.on_commit(partial(delete_imported_files, project), robust=True)
+        transaction.on_commit(delete_imported_files, robust=True)
         advance(project)
     write_ahead_log.empty_soon()
 

@@ -41,11 +41,11 @@ def run_undo(job: Job) -> None:
         _forget_vectors(job, upload)
         delete_rows_of(upload, job)
         hand_on(job, upload.use)
+        delete_imported_files()
         with locked(job.project_id) as project:
             jobs.report(job)
             pool_changes.forget_analyses(upload.pk)
             pool_changes.prune_import_examples(project)
-            delete_imported_files(project)
             upload.job.delete()
         sharing.forget_abandoned()
     write_ahead_log.empty_soon()

@@ -77,9 +77,9 @@ def discard_staged(project: Project) -> None:
         staged.delete()
 
 
-def delete_imported_files(project: Project) -> None:
+def delete_imported_files() -> None:
     """A file goes before its name does, so that a kill in between leaves it to the next call."""
-    for upload in project.uploads.exclude(file="").exclude(job__state__in=Job.PENDING):
+    for upload in Upload.objects.exclude(file="").exclude(job__state__in=Job.PENDING):
         upload.file.delete(save=False)
         Upload.objects.filter(pk=upload.pk).update(file="")
 

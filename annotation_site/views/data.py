@@ -8,7 +8,7 @@ from django import forms
 from django.conf import settings
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -67,9 +67,9 @@ def check_file(request: HttpRequest, project_id: int) -> HttpResponse:
 
 @require_POST
 def remove_upload(request: HttpRequest, project_id: int, upload_id: int) -> HttpResponse:
-    uploads_left = own_project(request, project_id).uploads.filter(pk=upload_id)
+    upload = get_object_or_404(own_project(request, project_id).uploads, pk=upload_id)
     with refusal_as_message(request), suppress(Upload.DoesNotExist):  # Another tab may have been first.
-        undoing.request_undo(uploads_left.get())
+        undoing.request_undo(upload)
     return redirect("posts", project_id)
 
 

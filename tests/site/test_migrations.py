@@ -4,9 +4,10 @@ from django.db.migrations.executor import MigrationExecutor
 
 from annotation_site.actions.accounts import ensure_manager
 from annotation_site.actions.people import issue_token
-from annotation_site.models import Check, Item, Project
+from annotation_site.models import Check, Item, Post, Project
+from tests.support import traces
 from tests.support.api import ApiProject, demo_project, run_jobs, token_client
-from tests.support.posts import FEELING, REQUEST, numbered_posts
+from tests.support.posts import FEELING, REQUEST, jsonl, numbered_posts
 from tests.support.result_files import Row, check, code_of
 
 APP = "annotation_site"
@@ -156,3 +157,38 @@ def test_a_released_project_keeps_the_approvals_of_every_list():
     assert [each["name"] for each in project.get("payments")["lists"]] == ["", "結果.csv"]
     assert check(project, Row(first, "甲"), Row(second, "丁")) == [("approve", "complete")] * 2
     assert (project.get("costs")["spent"]["approved"], people[2].take()) == (300, held)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_released_projects_erasures_documents_and_broken_undo_are_taken_over():
+    project = ApiProject(by_sentence=True)
+    document = {"title": "題", "text": "朝。@a 内緒。@b 極秘。夜。"}
+    for post_id in "78":
+        project.upload(jsonl([{"id": post_id, **document}]))
+    project.upload(numbered_posts(3, start=100), sentences=False)
+    project.upload(numbered_posts(2, start=100), sentences=False)
+    first, _, broken, _ = (each["id"] for each in project.get("imports"))
+    dropped = project.export("dropped")
+    released = go_back_to_the_release()
+
+    def rows(model):
+        return released.get_model(APP, model).objects
+
+    # What that release left: no document without a post, an erasure of 7#2, and an undo that was killed.
+    rows("Document").filter(posts=None).delete()
+    rows("DroppedRow").filter(source_id__in=["7#2", "8#2"]).delete()
+    rows("RemovedId").create(project_id=project.id, source_id="7#2")
+    rows("Upload").filter(pk=broken).update(complete=False, kept=0)
+    upgrade()
+    run_jobs()
+    assert [post_id for post_id, _ in project.pool()] == ["100", "101", "7#1", "7#4"]
+    assert project.export("dropped") == [row for row in dropped if row["id"] in ("7#3", "8#1", "8#3", "8#4")]
+    assert "内緒" not in traces.in_tables()
+    assert project.upload(jsonl([{"id": "7#2", "text": "内緒"}]), sentences=False)["result"]["kept"] == 0
+    project.erase("7#3", "8#3")
+    assert "極秘" not in traces.in_tables()
+    project.undo(first)
+    assert set(Post.objects.exclude(document=None).values_list("source_id", "document__title")) == {
+        ("8#1", "題"),
+        ("8#4", "題"),
+    }
