@@ -66,6 +66,22 @@ def member_of(table: Any) -> str:
     return f"tables/{table._meta.db_table}.jsonl"
 
 
+def file_fields(tables: list[Any]) -> list[tuple[Any, str]]:
+    return [
+        (table, field.name)
+        for table in tables
+        for field in table._meta.concrete_fields
+        if isinstance(field, models.FileField)
+    ]
+
+
+def stored_files(tables: list[Any]) -> list[str]:
+    names = {
+        name for table, field in file_fields(tables) for name in table.objects.values_list(field, flat=True)
+    }
+    return sorted(names - {""}, reverse=True)  # uploads/ before outputs/
+
+
 def _write(archive: ZipFile, migrations: list[tuple[str, str]]) -> None:
     manifest, tables = (
         {"format": FORMAT, "pssa": version("pssa"), "migrations": migrations},
@@ -74,7 +90,7 @@ def _write(archive: ZipFile, migrations: list[tuple[str, str]]) -> None:
     archive.writestr(MANIFEST, json.dumps(manifest))
     with _snapshot():
         # Files go first, since a job deletes its upload as soon as it has ended.
-        for name in _stored_files(tables):
+        for name in stored_files(tables):
             with (
                 suppress(FileNotFoundError),
                 default_storage.open(name) as file,
@@ -89,17 +105,6 @@ def _write(archive: ZipFile, migrations: list[tuple[str, str]]) -> None:
                     out.write(
                         orjson.dumps(dict(zip(names, row, strict=True)), _base64, orjson.OPT_APPEND_NEWLINE)
                     )
-
-
-def _stored_files(tables: list[Any]) -> list[str]:
-    names = {
-        name
-        for table in tables
-        for field in table._meta.concrete_fields
-        if isinstance(field, models.FileField)
-        for name in table.objects.values_list(field.name, flat=True)
-    }
-    return sorted(names - {""}, reverse=True)  # uploads/ before outputs/
 
 
 def _base64(value: bytes) -> str:

@@ -8,17 +8,21 @@ from django.db.migrations.loader import MigrationLoader
 from filelock import FileLock
 
 from annotation_site.models import sql
+from annotation_site.server import restored_files, site_lock
 from annotation_site.server.backups import back_up
 
 logger = logging.getLogger(__name__)
 
 
-def migrate(*, back_up_first: bool = True) -> None:
-    """Commands that start together take turns."""
+def migrate() -> None:
+    """Open the site and bring it up to date. Commands that start together take turns."""
+    open_site()
     with FileLock(settings.DATA_DIR / "migrate.lock"):
-        if applied_migrations() == set(MigrationLoader(None).graph.nodes):
+        applied = applied_migrations()
+        restored_files.tidy_up()
+        if applied == set(MigrationLoader(None).graph.nodes):
             return
-        if back_up_first and holds_projects():
+        if holds_projects():
             try:
                 logger.info("Backed up to %s before upgrading the database", back_up(prefix="before-upgrade"))
             except OSError as error:
@@ -28,11 +32,16 @@ def migrate(*, back_up_first: bool = True) -> None:
         call_command("migrate", interactive=False, verbosity=0)
 
 
-def applied_migrations() -> set[tuple[str, str]]:
+def open_site() -> None:
+    """Wait for any restore to end. No other can start until this command has ended."""
     try:
+        site_lock.share()
         connection.ensure_connection()
     except OperationalError as error:
         raise CommandError(f"Cannot open the database: {error}") from error
+
+
+def applied_migrations() -> set[tuple[str, str]]:
     if not connection.features.can_return_columns_from_insert:
         raise CommandError("PSSA needs SQLite 3.35 or later. Use a newer Python, or set DATABASE_URL.")
     require_known(applied := set(MigrationLoader(connection).applied_migrations))
@@ -47,8 +56,3 @@ def holds_projects() -> bool:
 def require_known(migrations: Iterable[tuple[str, str]], *, newer: bool = False) -> None:
     if newer or not set(migrations) <= set(MigrationLoader(None).graph.nodes):
         raise CommandError("This data was written by a newer PSSA. Upgrade PSSA to use it.")
-
-
-def site_lock() -> FileLock:
-    """Held while a site is served from the data folder."""
-    return FileLock(settings.DATA_DIR / "serve.lock", blocking=False)

@@ -1,96 +1,96 @@
-"""Bring a backup back, into either kind of database."""
+"""Bring a backup back, into either kind of database: all of it, or nothing."""
 
-import base64
 import json
+import re
 import zlib
-from collections.abc import Callable
-from datetime import datetime
-from itertools import islice
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, NamedTuple
 from zipfile import BadZipFile, ZipFile
 
-import orjson
-from django.core.files import File
-from django.core.files.storage import default_storage
-from django.core.management import CommandError
+from django.core.management import CommandError, call_command
 from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from annotation_site.actions import analyses
 from annotation_site.models import sql
-from annotation_site.server import backups
-from annotation_site.server.database import require_known
+from annotation_site.server import backup_rows, backups, own_tables, restored_files
+from annotation_site.server.database import holds_projects, require_known
+
+_CHANGES_THE_SCHEMA = re.compile(r"\b(ALTER|CREATE|DROP|TRUNCATE)\b", re.IGNORECASE)
 
 
-def checked_migrations(path: Path) -> list[tuple[str, str]]:
-    """Reads the whole backup, so that nothing is replaced by a damaged one."""
-    try:
-        with ZipFile(path) as archive:
-            manifest = json.loads(archive.read(backups.MANIFEST))
-            migrations = [(app, name) for app, name in manifest["migrations"]]
-            require_known(migrations, newer=manifest["format"] > backups.FORMAT)
-            members = map(backups.member_of, backups.tables_at(migrations))
-            if archive.testzip() is None and set(members) <= set(archive.namelist()):
-                return migrations
-    except (BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError):
-        pass
-    raise CommandError(f"{path} is not a PSSA backup, or it is damaged. Nothing was changed.")
+class Backup(NamedTuple):
+    archive: ZipFile
+    migrations: list[tuple[str, str]]
+    tables: list[Any]
 
 
-def restore(path: Path, migrations: list[tuple[str, str]]) -> None:
-    """In place of whatever the database holds. It is left at the backup's migrations."""
-    _drop_tables()
-    analyses.forget()
+def checked_backup(file: IO[bytes], name: str) -> Backup:
+    """It reads the whole zip, so that damage is found before the work begins."""
+    with suppress(BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, RuntimeError):
+        archive = ZipFile(file)
+        manifest = json.loads(archive.read(backups.MANIFEST))
+        migrations = [(app, migration) for app, migration in manifest["migrations"]]
+        require_known(migrations, newer=manifest["format"] > backups.FORMAT)
+        tables = backups.tables_at(migrations)
+        if archive.testzip() is None and set(map(backups.member_of, tables)) <= set(archive.namelist()):
+            return Backup(archive, migrations, tables)
+    raise CommandError(f"{name} is not a PSSA backup, or it is damaged. Nothing was changed.")
+
+
+def restore(backup: Backup) -> Path | None:
+    """Put it in place of the site, and up to date. Return the backup of what was here, if it had projects."""
+    restored_files.tidy_up()
+    replaced_files = restored_files.named_by_site()
+    before = backups.back_up(prefix="before-restore") if holds_projects() else None
+    with _one_transaction(), ExitStack() as undo:
+        if before:
+            undo.callback(before.unlink)
+        own_tables.drop()
+        _create_tables(backup.migrations)
+        _fill_tables(backup)
+        restored_files.add(backup.archive, backup.tables, replaced_files, undo)
+        call_command("migrate", interactive=False, verbosity=0)
+        connection.check_constraints()
+        analyses.forget()  # They go by the uploads' ids, so none may outlast the commit.
+        undo.pop_all()  # A commit can take effect and still raise, so from here on nothing is undone.
+    restored_files.tidy_up()
+    return before
+
+
+@contextmanager
+def _one_transaction() -> Iterator[None]:
+    """One that migrations can run in."""
+    if connection.vendor == "sqlite":
+        # Migrations need the checks off, and SQLite cannot turn them off inside a transaction.
+        with connection.constraint_checks_disabled(), transaction.atomic():
+            yield
+    else:
+        with transaction.atomic(), connection.execute_wrapper(_check_before_schema_change):
+            yield
+
+
+def _check_before_schema_change(execute: Callable[..., Any], statement: str, *rest: Any) -> Any:
+    """PostgreSQL cannot alter a table while checks of its foreign keys are waiting for the commit."""
+    if _CHANGES_THE_SCHEMA.search(statement):
+        connection.check_constraints()
+    return execute(statement, *rest)
+
+
+def _create_tables(migrations: list[tuple[str, str]]) -> None:
     executor = MigrationExecutor(connection)
-    latest = [
-        node for node in migrations if not executor.loader.graph.node_map[node].children & {*migrations}
-    ]
+    nodes = executor.loader.graph.node_map
+    latest = [migration for migration in migrations if nodes[migration].children.isdisjoint(migrations)]
     executor.migrate(latest)
-    tables = backups.tables_at(migrations)
-    with ZipFile(path) as archive, transaction.atomic():
-        for name in archive.namelist():
-            if name.startswith(backups.FILES):
-                default_storage.delete(stored := name.removeprefix(backups.FILES))
-                with archive.open(name) as file:
-                    default_storage.save(stored, File(file))
-        for table in tables:
-            _load(archive, table)
-        for statement in connection.ops.sequence_reset_sql(no_style(), tables):
-            sql.run(statement)
-    for table in tables:
+
+
+def _fill_tables(backup: Backup) -> None:
+    for table in backup.tables:
+        backup_rows.load(backup.archive, table)
         sql.recount(table)
-
-
-def _drop_tables() -> None:
-    present = set(connection.introspection.table_names())
-    own = [name for name in present if name.startswith(("annotation_site_", "auth_", "django_"))]
-    with connection.schema_editor() as editor:
-        for name in own:
-            editor.execute(editor.sql_delete_table % {"table": editor.quote_name(name)})
-
-
-def _load(archive: ZipFile, table: Any) -> None:
-    readers = {field.column: _reader(field.get_internal_type()) for field in table._meta.concrete_fields}
-    with archive.open(backups.member_of(table)) as lines:
-        while records := list(map(orjson.loads, islice(lines, sql.BATCH_SIZE))):
-            rows = (
-                [None if each[name] is None else read(each[name]) for name, read in readers.items()]
-                for each in records
-            )
-            sql.load(table, list(readers), rows)
-
-
-def _reader(kind: str) -> Callable[[Any], object]:
-    """From a value in the backup to one for `sql.load`."""
-    readers: dict[str, Callable[[Any], object]] = {
-        "JSONField": json.dumps,
-        "DateTimeField": lambda text: sql.stored(datetime.fromisoformat(text)),
-        "BinaryField": _copied_bytes if connection.vendor == "postgresql" else base64.b64decode,
-    }
-    return readers.get(kind, lambda value: value)
-
-
-def _copied_bytes(text: str) -> str:
-    return "\\x" + base64.b64decode(text).hex()
+    connection.check_constraints()
+    for statement in connection.ops.sequence_reset_sql(no_style(), backup.tables):
+        sql.run(statement)

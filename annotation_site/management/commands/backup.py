@@ -6,7 +6,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
 from annotation_site.server.backups import back_up
-from annotation_site.server.database import applied_migrations
+from annotation_site.server.database import applied_migrations, open_site
 
 
 class Command(BaseCommand):
@@ -19,6 +19,7 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> str:
+        open_site()
         if not any(app == "annotation_site" for app, _ in applied_migrations()):
             raise CommandError(
                 f"There is no site here. Check DATABASE_URL, and PSSA_DATA_DIR ({settings.DATA_DIR})."

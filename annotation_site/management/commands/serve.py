@@ -2,17 +2,16 @@ import logging
 import threading
 import webbrowser
 from argparse import ArgumentParser
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import BaseCommand
-from filelock import Timeout
 
 from annotation_site.actions.accounts import ensure_manager, new_sign_in_path
 from annotation_site.environment import require_production_settings
-from annotation_site.server import database, web
+from annotation_site.server import database, site_lock, web
 from annotation_site.server.background import background_processes
 
 FIRST_MANAGER = "admin"
@@ -31,6 +30,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         require_production_settings()
+        site_lock.keep_sharing()
         server = web.WebServer(options["host"], options["port"])
         address = server.address
         database.migrate()
@@ -51,8 +51,5 @@ class Command(BaseCommand):
         self.stdout.flush()
         if options["open"]:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        lock = database.site_lock()
-        with suppress(Timeout):  # Another web server of this site has it.
-            lock.acquire()
         with nullcontext() if options["no_workers"] else background_processes():
             server.run()
