@@ -1,5 +1,6 @@
 """Which tables are PSSA's, in a database that may hold other people's too."""
 
+import re
 from collections.abc import Iterator
 
 from django.core.management import CommandError
@@ -10,29 +11,46 @@ from django.db.migrations.state import ModelState, ProjectState
 
 from annotation_site.models import sql
 
+_DEPENDENT_OBJECTS_STILL_EXIST = "2BP01"  # PostgreSQL's error code
+_SOURCE_TABLE = re.compile(r"\b(?:FROM|JOIN|REFERENCES)\W+(\w+)", re.IGNORECASE)
+
 
 def drop() -> None:
+    """Refuse if somebody else's view or foreign key depends on them."""
     present = _names().intersection(connection.introspection.table_names())
-    quoted = [connection.ops.quote_name(name) for name in sorted(present)]
     if connection.vendor == "sqlite":
-        for name in quoted:
-            sql.run(f"DROP TABLE {name}")
-    elif quoted:
-        _drop_together(quoted)
+        _drop_on_sqlite(present)
+    elif present:
+        _drop_on_postgresql(present)
 
 
-def _drop_together(quoted: list[str]) -> None:
-    """Then they need no CASCADE, which would take other people's views and foreign keys with them."""
+def _drop_on_postgresql(tables: set[str]) -> None:
+    """Dropped together they need no CASCADE, which would take other people's objects with them."""
     try:
-        sql.run(f"DROP TABLE {', '.join(quoted)}")
+        sql.run(f"DROP TABLE {', '.join(map(connection.ops.quote_name, tables))}")
     except InternalError as error:
         diagnosis = getattr(error.__cause__, "diag", None)
-        if diagnosis is None or diagnosis.sqlstate != "2BP01":  # dependent_objects_still_exist
+        if diagnosis is None or diagnosis.sqlstate != _DEPENDENT_OBJECTS_STILL_EXIST:
             raise
-        dependents = "; ".join(diagnosis.message_detail.splitlines())
-        raise CommandError(
-            f"Nothing was changed. Remove what depends on PSSA's tables: {dependents}"
-        ) from error
+        raise _refusal(diagnosis.message_detail.splitlines()) from error
+
+
+def _drop_on_sqlite(tables: set[str]) -> None:
+    """SQLite keeps no list of what depends on a table, but it keeps the statements that made everything."""
+    objects = sql.run("SELECT type, name, tbl_name, sql FROM sqlite_master WHERE sql IS NOT NULL")
+    dependents = [
+        f"{kind} {name}"
+        for kind, name, table, statement in objects
+        if table not in tables and tables.intersection(_SOURCE_TABLE.findall(statement))
+    ]
+    if dependents:
+        raise _refusal(dependents)
+    for table in tables:
+        sql.run(f"DROP TABLE {connection.ops.quote_name(table)}")
+
+
+def _refusal(dependents: list[str]) -> CommandError:
+    return CommandError(f"Nothing was changed. Remove what depends on PSSA's tables: {'; '.join(dependents)}")
 
 
 def _names() -> set[str]:
@@ -56,4 +74,5 @@ def _tables_of(model: ModelState) -> Iterator[str]:
     yield table
     for name, field in model.fields.items():
         if isinstance(field, models.ManyToManyField) and not field.remote_field.through:
-            yield field.db_table or f"{table}_{name}"
+            _name, _path, _arguments, options = field.deconstruct()
+            yield options.get("db_table") or f"{table}_{name}"

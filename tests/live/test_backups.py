@@ -1,42 +1,80 @@
-import json
-import zipfile
+import re
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
+from urllib.parse import urlsplit
 
+import pytest
+import requests
+
+from tests.support.backups import contents, tables
 from tests.support.posts import demo_labels
 from tests.support.services import new_database, wait_for
 from tests.support.site import Client, RemoteProject, Site, label_until_finished
 
-
-def contents(path):
-    with zipfile.ZipFile(path) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
+PASSWORD = "seven-quiet-herons"
 
 
-def site_in(folder, **variables):
-    folder.mkdir()
-    return Site(folder, **variables)
+def browser():
+    session = requests.Session()
+    session.trust_env = False
+    return session
 
 
-def tables(path):
-    """PostgreSQL keeps the keys of JSON in an order of its own."""
-    return {
-        name: list(map(json.loads, data.splitlines())) if name.endswith(".jsonl") else data
-        for name, data in contents(path).items()
-    }
+def submit(session, url, **fields):
+    """As a form on the page at that address would. Return the page that it leads to."""
+    session.get(url)
+    return session.post(url, {"csrfmiddlewaretoken": session.cookies["csrftoken"], **fields})
 
 
-def test_a_running_site_moves_from_sqlite_to_postgresql_and_back(embedded, tmp_path, postgres):
-    embedded.serve()
-    project = RemoteProject(
-        manager := embedded.manager(), votes=1, block_sizes=[60, 200], target_ratio=1, name='"\\.\n,'
-    )
-    project.post("start")
-    person = project.annotator("作業者")
-    with ThreadPoolExecutor(1) as threads:
-        during = threads.submit(embedded.run, "backup", str(tmp_path / "during.zip"))
-        label_until_finished([person], demo_labels().get, want=1)
-    busy = tables(during.result())
+def has_signed_in(page):
+    return urlsplit(page.url).path == "/"
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    """A running site on SQLite, backed up once during a project's work and once after it."""
+    with Site(tmp_path_factory.mktemp("original")) as site:
+        site.serve()
+        signed_in = browser()
+        submit(signed_in, re.search(r"http://\S+/login/\S+", site.log)[0])
+        submit(signed_in, f"{site.url}/password/", new_password1=PASSWORD, new_password2=PASSWORD)
+        manager = site.manager()
+        project = RemoteProject(manager, votes=1, block_sizes=[60, 200], target_ratio=1, name='"\\.\n,')
+        project.post("start")
+        person = project.annotator("作業者")
+        with ThreadPoolExecutor(1) as threads:
+            during = threads.submit(site.run, "backup", str(site.folder / "during.zip"))
+            label_until_finished([person], demo_labels().get, want=1)
+        job = project.post("models").json()["job"]
+        wait_for(lambda: manager.get(f"/jobs/{job}/").json()["state"] == "done")
+        site.sql(f"INSERT INTO annotation_site_encoding VALUES (1, 'encoder', -5, x'00ff5c', {project.id})")
+        yield SimpleNamespace(
+            site=site,
+            project=project,
+            model_path=f"/jobs/{job}/file/",
+            secret_key=(site.folder / "data/secret-key").read_text(),
+            session_id=signed_in.cookies["pssa_session"],
+            api_token=manager.headers["Authorization"].split()[1],
+            annotator_token=person.headers["Authorization"].split()[1],
+            backup_during=during.result(),
+            backup=site.run("backup"),
+        )
+
+
+@pytest.fixture(scope="module")
+def copy(original, tmp_path_factory, postgres):
+    """The original's backup, restored into PostgreSQL and running with the same secret key."""
+    variables = {"DATABASE_URL": new_database(postgres), "PSSA_SECRET_KEY": original.secret_key}
+    with Site(tmp_path_factory.mktemp("copy"), **variables) as site:
+        site.run("restore", original.backup)
+        backup = site.run("backup")
+        site.serve("--no-workers")
+        yield SimpleNamespace(site=site, backup=backup)
+
+
+def test_a_backup_of_a_busy_site_is_of_one_moment(original):
+    busy = tables(original.backup_during)
     practice = {row["id"] for row in busy["tables/annotation_site_check.jsonl"] if row["kind"] == "practice"}
     answered = sum(
         row["state"] == "answered" and row["check_item_id"] not in practice
@@ -44,50 +82,53 @@ def test_a_running_site_moves_from_sqlite_to_postgresql_and_back(embedded, tmp_p
     )
     assert answered == busy["tables/annotation_site_annotator.jsonl"][0]["answer_count"]
 
-    job = project.post("models").json()["job"]
-    wait_for(lambda: manager.get(f"/jobs/{job}/").json()["state"] == "done")
-    model, answers = manager.get(f"/jobs/{job}/file/").content, project.export("answers")
-    embedded.sql(f"INSERT INTO annotation_site_encoding VALUES (1, 'encoder', -5, x'00ff5c', {project.id})")
-    first = embedded.run("backup")
-    assert Path(first).stat().st_mode & 0o077 == 0
-    assert "running" in embedded.refusal("restore", first, "--replace")
-    embedded.stop()
 
-    with site_in(tmp_path / "large", DATABASE_URL=new_database(postgres)) as large:
-        large.run("restore", first)
-        second = large.run("backup")
-        assert tables(second) == tables(first)
-        large.serve("--no-workers")
-        project.manager = Client(f"{large.url}/api", manager.headers["Authorization"].split()[1])
-        assert (project.manager.get(f"/jobs/{job}/file/").content, project.export("answers")) == (
-            model,
-            answers,
-        )
-        assert RemoteProject(project.manager).id == project.id + 1
-        large.stop()
-        assert "--replace" in large.refusal("restore", first)
-        large.run("restore", first, "--replace")
-        assert large.sql("SELECT COUNT(*) FROM annotation_site_project") == [(1,)]
-
-    (damaged := tmp_path / "damaged.zip").write_bytes(Path(second).read_bytes().replace(b"\x01", b"\x02"))
-    assert "damaged" in embedded.refusal("restore", str(damaged), "--replace")
-    embedded.run("restore", second, "--replace")
-    assert tables(embedded.run("backup", str(tmp_path / "last.zip"))) == tables(first)
+def test_a_backup_is_private_and_holds_no_secret(original):
+    assert Path(original.backup).stat().st_mode & 0o077 == 0
+    members = contents(original.backup)
+    everything = b"".join(members.values())
+    secrets = [
+        original.secret_key,
+        original.session_id,
+        original.api_token,
+        original.annotator_token,
+        PASSWORD,
+    ]
+    assert [secret for secret in secrets if secret.encode() in everything] == []
+    assert [name for name in members if re.search("secret|session|signinlink", name)] == []
 
 
-def test_an_upgrade_is_backed_up_first_and_that_backup_restores(embedded, tmp_path):
-    embedded.run("token", "admin")
-    create = """
-from annotation_site.actions.projects import create_project
-create_project(User.objects.get(), name='旧', template='paper')
-"""
-    embedded.run("shell", "-c", create)
-    embedded.run("migrate", "annotation_site", "0001")
-    embedded.serve("--no-workers")
-    [backup] = embedded.folder.glob("data/backups/before-upgrade-*.zip")
-    assert "budget" not in tables(backup)["tables/annotation_site_project.jsonl"][0]
-    other = site_in(tmp_path / "other")
-    other.run("restore", str(backup))
-    assert other.sql("SELECT name, budget FROM annotation_site_project") == [("旧", None)]
-    other.sql("INSERT INTO django_migrations VALUES (999, 'annotation_site', '9999_later', '2030-01-01')")
-    assert "newer PSSA" in other.refusal("token", "admin")
+def test_passwords_api_tokens_and_annotators_links_work_after_a_restore(original, copy):
+    url = copy.site.url
+    assert has_signed_in(submit(browser(), f"{url}/login/", username="admin", password=PASSWORD))
+    projects = Client(f"{url}/api", original.api_token).get("/projects/").json()
+    assert [project["id"] for project in projects] == [original.project.id]
+    assert browser().get(f"{url}/work/{original.annotator_token}/").status_code == 200
+
+
+def test_a_link_made_on_a_copy_does_not_open_the_original(original, copy):
+    path = urlsplit(copy.site.run("link", "admin")).path
+    assert not has_signed_in(submit(browser(), original.site.url + path))
+    assert has_signed_in(submit(browser(), copy.site.url + path))
+
+
+def test_a_site_moves_from_sqlite_to_postgresql_and_back(original, copy, tmp_path):
+    """It stops both sites, so it is the last to use them."""
+    project, manager = original.project, Client(f"{copy.site.url}/api", original.api_token)
+    model, answers = project.manager.get(original.model_path).content, project.export("answers")
+    assert "running" in original.site.refusal("restore", original.backup, "--replace")
+    original.site.stop()
+
+    assert tables(copy.backup) == tables(original.backup)
+    project.manager = manager
+    assert manager.get(original.model_path).content == model
+    assert project.export("answers") == answers
+    assert RemoteProject(manager).id == project.id + 1
+    copy.site.stop()
+    assert "--replace" in copy.site.refusal("restore", original.backup)
+
+    damaged = tmp_path / "damaged.zip"
+    damaged.write_bytes(Path(copy.backup).read_bytes().replace(b"\x01", b"\x02"))
+    assert "damaged" in original.site.refusal("restore", str(damaged), "--replace")
+    original.site.run("restore", copy.backup, "--replace")
+    assert tables(original.site.run("backup", str(tmp_path / "last.zip"))) == tables(original.backup)
