@@ -104,6 +104,7 @@ def _figures(reaches: list[Reach], answers: Counter[int]) -> dict[str, int]:
     posts = {row.pk for each in reaches for row in each.rows if row.table == Table.POST}
     return {
         "own": own["removed"],
+        "with_copies": counts_of(reaches)["removed"],
         "copies": len(copies),
         "pool_copies": sum(row.table == Table.POST for row in copies),
         "answers": sum(answers[post] for post in posts),

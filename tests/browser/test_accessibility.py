@@ -46,7 +46,7 @@ def full_project(manager):
 
 
 @pytest.mark.causes("/nothing/", "/work/wrong/")
-def test_no_page_has_a_serious_fault_or_overflows_a_phone(axe, site, manager, visit):
+def test_no_page_has_a_serious_fault_or_overflows_a_phone(axe, site, manager, signed_in):
     empty = manager.post("/projects/", json={"name": "空", "template": "paper"}).json()["id"]
     full, model = full_project(manager)
     running = RemoteProject(manager)
@@ -62,7 +62,12 @@ def test_no_page_has_a_serious_fault_or_overflows_a_phone(axe, site, manager, vi
             urlsplit(running.invite("作業者")["link"]).path,
         ),
     ]
-    page, faults = visit(site.url + urlsplit(site.run("link", "admin")).path), set()
+    page, faults = signed_in, set()
+    page.goto(f"{site.url}{full.path}/posts/browse/")
+    page.get_by_role("button", name="消去…").first.click()
+    page.get_by_role("button", name="完全に消去する").wait_for()
+    sign_in_link = running.post("reviewers", json={"name": "判定 担当"}).json()["link"]
+    paths += [urlsplit(each).path for each in (page.url, sign_in_link)]
     for number, path in enumerate(paths):
         page.goto(site.url + path)
         page.evaluate("document.querySelectorAll('details').forEach((each) => (each.open = true))")

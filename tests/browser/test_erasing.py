@@ -1,3 +1,5 @@
+"""Removing posts and people."""
+
 import pytest
 from playwright.sync_api import expect
 
@@ -32,3 +34,15 @@ def test_a_manager_chooses_what_goes_and_a_second_tab_erases_nothing_more(manage
         [POSTS[1][1]],
         [],
     )
+
+
+@pytest.mark.causes("404")
+def test_a_removed_colleagues_open_page_says_what_may_have_happened(manager, visit, site):
+    project = RemoteProject(manager)
+    added = project.post("managers", json={"name": "佐藤 花子"}).json()
+    page = visit(added["link"])
+    page.get_by_role("button", name="ログイン").click()
+    page.wait_for_url("**/password/")
+    page.goto(f"{site.url}{project.path}/posts/")
+    manager.delete(f"{project.path}/managers/{added['id']}/")
+    expect(page.get_by_text("プロジェクトから外された可能性")).to_be_visible()
