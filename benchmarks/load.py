@@ -16,6 +16,7 @@ from pssa_core.readers import read_posts
 
 PAGE_PREFETCH, PAGE_REFILL_AT = 20, 12
 SECONDS_AN_ANSWER = 4
+FIRST_ID = 10**18
 
 
 def write_posts(path: Path, source: Path, count: int, seed: int = 0) -> Path:
@@ -31,7 +32,7 @@ def write_posts(path: Path, source: Path, count: int, seed: int = 0) -> Path:
             text = chance.choice(sentences)
             while len(text) < 50:
                 text += chance.choice(sentences)
-            writer.writerow([10**18 + number, f"{text} #{seed}{number}"])
+            writer.writerow([FIRST_ID + number, f"{text} #{seed}{number}"])
     return path
 
 

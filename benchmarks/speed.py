@@ -79,6 +79,20 @@ def learning(site: ScratchSite, posts: Path) -> None:
     _time_reading(project, "opinions/")
 
 
+def erasing(site: ScratchSite, posts: Path) -> None:
+    project = imported(site, posts)
+    count = project.get("posts/")["count"]
+    for ids in (range(1), range(1, count, 100)):
+        with timed(f"erase {len(ids)} posts"):
+            project.wait_for(project.post("removals/", ids=[str(load.FIRST_ID + number) for number in ids]))
+    with timed("import again, after the erasures"):
+        project.import_posts(posts)
+    for upload, name in zip(project.get("imports/"), ("handing every post on", "alone"), strict=True):
+        with timed(f"undo, {name}"):
+            if (reply := project.call("DELETE", f"imports/{upload['id']}/")).status_code == 202:
+                project.wait_for(reply.json())
+
+
 def crowd(site: ScratchSite, posts: Path) -> None:
     """Another project imports again and again meanwhile."""
     project = imported(site, posts, votes=3, block_sizes=[20_000])
@@ -106,7 +120,7 @@ def _time_reading(client: Client, path: str) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (labelling, learning, crowd)}
+    parts = {part.__name__: part for part in (labelling, learning, erasing, crowd)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--posts", type=int, default=100_000)
