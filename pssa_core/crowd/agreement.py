@@ -1,6 +1,5 @@
 """How far annotators agree. Each array has a value for each answer."""
 
-import krippendorff
 import numpy as np
 from numpy.typing import NDArray
 
@@ -14,13 +13,23 @@ def in_first_round(items: Numbers, valid: NDArray[np.bool_], votes: Numbers) -> 
 
 
 def alpha(items: Numbers, chosen: NDArray[np.bool_]) -> float | None:
-    """Krippendorff's alpha for a yes or no. None without two answers to one item, or with no variety."""
-    _, units = np.unique(items, return_inverse=True)
-    counts = np.column_stack([np.bincount(units, chosen), np.bincount(units, ~chosen)])
-    counts = counts[counts.sum(axis=1) > 1]
-    if not counts.any(axis=0).all():
+    """Return Krippendorff's alpha for a yes or no, or None without two answers to one item or any variety.
+
+    alpha = 1 - (n - 1) * sum(yes * no / (yes + no - 1)) / (sum(yes) * sum(no))
+
+    The sums are over the items that have two answers or more, and n is the number of their answers.
+    See Krippendorff (2011), "Computing Krippendorff's Alpha-Reliability".
+    """
+    _, units, sizes = np.unique(items, return_inverse=True, return_counts=True)
+    is_paired = sizes > 1
+    answers = sizes[is_paired]
+    yes = np.bincount(units, chosen)[is_paired]
+    no = answers - yes
+    if not yes.any() or not no.any():
         return None
-    return float(krippendorff.alpha(value_counts=counts, level_of_measurement="nominal"))
+    observed_disagreement = np.sum(yes * no / (answers - 1))
+    expected_disagreement = yes.sum() * no.sum() / (answers.sum() - 1)
+    return float(1 - observed_disagreement / expected_disagreement)
 
 
 def agreement_with_others(items: Numbers, workers: Numbers, answers: Numbers) -> dict[int, float]:

@@ -61,6 +61,24 @@ def test_alpha_and_agreement_on_a_case_worked_by_hand():
     )
 
 
+def test_alpha_of_krippendorffs_binary_example():
+    """From "Computing Krippendorff's Alpha-Reliability" (2011): two observers and ten units."""
+    first = [0, 1, 0, 0, 0, 0, 0, 0, 1, 0]
+    second = [1, 1, 1, 0, 0, 1, 0, 0, 0, 0]
+    assert alpha(np.tile(np.arange(10), 2), np.array(first + second) == 1) == pytest.approx(0.095, abs=5e-4)
+
+
+def test_alpha_of_krippendorffs_example_with_missing_answers():
+    """The same paper's four observers. Nominal alpha is a weighted mean of each value's yes-or-no alpha."""
+    units = ["111", "2232", "3333", "3333", "2222", "1234", "4444", "1121", "2222", "555", "11", "3"]
+    items = np.repeat(np.arange(len(units)), [len(unit) for unit in units])
+    values = np.array(list("".join(units)))
+    paired = "".join(unit for unit in units if len(unit) > 1)
+    alphas = [alpha(items, values == value) for value in "12345"]
+    weights = [paired.count(value) * (len(paired) - paired.count(value)) for value in "12345"]
+    assert np.average(alphas, weights=weights) == pytest.approx(0.743, abs=5e-4)
+
+
 @pytest.mark.parametrize(
     "typed", ["ACDF3467", "ａｃｄｆ３４６７", " acdf-3467\u3000", "完了コード：ACDF ー 3467です"]
 )
