@@ -1,6 +1,7 @@
 """Limits on wrong guesses. Right ones are never counted, since a whole crowd can share one address."""
 
 import logging
+from ipaddress import IPv6Address, IPv6Network
 from itertools import starmap
 
 from django.http import HttpRequest
@@ -16,6 +17,7 @@ _LINKS_FROM_AN_ADDRESS = parse("30 per minute")
 _PASSWORDS_OF_A_NAME_FROM_AN_ADDRESS = parse("5 per 15 minutes")
 _PASSWORDS_OF_A_NAME = parse("50 per 15 minutes")
 _PASSWORDS_FROM_AN_ADDRESS = parse("100 per 15 minutes")
+_SUBSCRIBER_PREFIX = 64  # A home or a phone is given a whole IPv6 network of this size.
 
 counts = MemoryStorage()  # in this process, so that signing in does not depend on Redis
 _limiter = FixedWindowRateLimiter(counts)
@@ -52,4 +54,11 @@ def _password_limits(request: HttpRequest, name: str) -> list[tuple[RateLimitIte
 
 
 def _address(request: HttpRequest) -> str:
-    return str(request.META.get("REMOTE_ADDR"))
+    """Return the visitor's IPv4 address, or their IPv6 network."""
+    given = str(request.META.get("REMOTE_ADDR"))
+    try:
+        address = IPv6Address(given)
+    except ValueError:
+        return given
+    # All IPv4 visitors of a dual-stack proxy would otherwise be one network.
+    return str(address.ipv4_mapped or IPv6Network((int(address), _SUBSCRIBER_PREFIX), strict=False))
