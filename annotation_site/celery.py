@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 
 from celery import Celery
 from django.conf import settings
@@ -19,7 +20,9 @@ BERT_QUEUE = "bert"  # These take so long that they run side by side, and at a l
 QUEUES = (LOOP_QUEUE, BULK_QUEUE, MODEL_QUEUE, BERT_QUEUE)
 SWEEP_SECONDS = 5
 
+_path = sys.path.copy()
 app = Celery("pssa", include=["annotation_site.tasks"])
+sys.path[:] = _path  # Celery has added the current folder, and the workers of `serve` would inherit it.
 app.conf.update(
     task_queues={queue: {"routing_key": queue} for queue in QUEUES},
     task_default_queue=LOOP_QUEUE,
