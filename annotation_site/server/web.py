@@ -1,21 +1,25 @@
-"""The web server. Waitress runs on Windows too, and buffers slow phones so that they hold no thread."""
+"""The web server. Tornado runs on Windows too, and shows a request's headers before it reads the body."""
 
+import asyncio
 import signal
 import sys
-import time
-from contextlib import suppress
-from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
-from waitress import create_server, wasyncore
+from tornado.netutil import bind_sockets
 
-from annotation_site.server.spooling import Channel
+from annotation_site.server.connections import Connections
+from annotation_site.server.environ import shared_environ
+from annotation_site.server.exchange import Service
+from annotation_site.server.open_files import make_room_for_connections
+from annotation_site.server.threads import Threads
 
 THREADS = 32  # Annotators who wait in them are served in one transaction.
-_SECONDS_A_CONNECTION = 2e-5
-_BEHIND_A_PROXY = {"url_scheme": "https", "trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-for"}
+_WAITING_CONNECTIONS = 1024
+_IDLE_SECONDS = 120
+_SECONDS_TO_FINISH = 5
+_SECONDS_BETWEEN_SWEEPS = 0.2
 
 
 class WebServer:
@@ -26,39 +30,35 @@ class WebServer:
         if literal not in settings.LOOPBACK_HOSTS and not settings.PUBLIC_URL:
             # On an office network, people come by whichever name or address reaches this machine.
             settings.ALLOWED_HOSTS = ["*"]
-        self._sockets: dict[int, Any] = {}
+        self._application = get_wsgi_application()
+        self._connection_limit = make_room_for_connections(THREADS)
         try:
-            self._server = create_server(
-                get_wsgi_application(),
-                self._sockets,
-                host=host,
-                port=port,
-                threads=THREADS,
-                recv_bytes=1 << 20,
-                max_request_body_size=settings.MAX_UPLOAD_BYTES,
-                # A large export waits for a slow reader in a temporary file, not in a thread.
-                outbuf_high_watermark=1 << 32,
-                # Windows has no poll(), and its select() takes 512 sockets.
-                connection_limit=500 if sys.platform == "win32" else 1000,
-                ident="PSSA",
-                **(_BEHIND_A_PROXY if settings.HTTPS else {}),
-            )
+            self._listeners = bind_sockets(port, host, backlog=_WAITING_CONNECTIONS)
         except (OSError, ValueError) as error:
             raise CommandError(
                 f"Cannot listen on {literal}:{port}: {error}. Choose another --host or --port."
             ) from error
-        for listener in self._sockets.values():
-            listener.channel_class = Channel
+        port = self._listeners[0].getsockname()[1]
+        self._environ = shared_environ(literal, port, behind_https_proxy=settings.HTTPS)
+        self._is_stopping = False
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         shown = "127.0.0.1" if host in ("0.0.0.0", "::") else literal
-        self.address = (
-            settings.PUBLIC_URL or f"http://{shown}:{getattr(self._server, 'effective_port', port)}"
-        )
+        self.address = settings.PUBLIC_URL or f"http://{shown}:{port}"
 
     def run(self) -> None:
-        with suppress(SystemExit, KeyboardInterrupt):
-            while True:
-                wasyncore.loop(timeout=1, use_poll=True, map=self._sockets, count=1)
-                # Each round looks at every connection. With hundreds, that would starve the threads.
-                time.sleep(len(self._sockets) * _SECONDS_A_CONNECTION)
-        self._server.task_dispatcher.shutdown()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, self._stop)
+        # Windows' usual loop cannot watch sockets, so Tornado would add a thread that does.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(self._serve())
+
+    async def _serve(self) -> None:
+        service = Service(self._application, self._environ, Threads(THREADS), _IDLE_SECONDS)
+        connections = Connections(self._listeners, service, self._connection_limit)
+        while not self._is_stopping:
+            await asyncio.sleep(_SECONDS_BETWEEN_SWEEPS)
+            connections.sweep()
+        await connections.close(_SECONDS_TO_FINISH)
+
+    def _stop(self, *_: object) -> None:
+        self._is_stopping = True
