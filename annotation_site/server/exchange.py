@@ -148,9 +148,13 @@ class Exchange(HTTPMessageDelegate):
 
     def _send_head(self, status: str, fields: Iterable[tuple[str, str]], piece: bytes) -> None:
         code, _, reason = status.partition(" ")
-        headers = HTTPHeaders({"Server": "PSSA", "Date": http_date()})
+        headers = HTTPHeaders()
+        headers["Date"] = http_date()  # The labelling page sets its clock by it.
         for name, value in fields:
-            headers.add(name, value.strip())
+            if name == "Set-Cookie":  # Django repeats no other, and `add` is slow.
+                headers.add(name, value.strip())
+            else:
+                headers[name] = value
         line = ResponseStartLine("HTTP/1.1", int(code), reason)
         self._http.write_headers(line, headers, piece if self._wants_body() else b"")
 

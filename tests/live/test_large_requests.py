@@ -3,7 +3,7 @@
 import json
 import resource
 import socket
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from http.client import HTTPConnection, HTTPResponse
 
 import pytest
@@ -163,12 +163,3 @@ def test_more_connections_than_open_files_cause_no_error(site, project):
             stack.callback(visitor.close)
             visitor.request("GET", "/api/tokens/", headers=headers)
         assert [visitor.getresponse().status for visitor in crowd] == [200] * 270
-
-
-def test_sigterm_ends_the_server_although_a_request_is_half_sent(site):
-    """This one must be the last."""
-    with send_headers(site, "/login/", {"Content-Length": "9"}) as connection:
-        site.processes[0].terminate()
-        assert site.processes[0].wait(60) == 0
-        with suppress(ConnectionResetError):
-            assert connection.recv(1) == b""

@@ -40,7 +40,7 @@ def test_nothing_in_the_current_folder_is_run_by_serve_a_command_or_celery(site)
     assert decoys_run(site) == []
 
     server.terminate()
-    server.wait()
+    assert server.wait(60) == 0
     site.spawn("celery", "-A", "annotation_site", "worker", "--pool=solo", "--loglevel=info")
     wait_for(lambda: decoys_run(site) or " ready." in site.log)
     assert decoys_run(site) == []
