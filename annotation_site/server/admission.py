@@ -55,7 +55,7 @@ def disk_is_full(environ: WSGIEnvironment) -> HttpResponse:
 
 def _without_body(environ: WSGIEnvironment) -> HttpRequest:
     """Return the request with its session, and switch this thread to its language."""
-    request = WSGIRequest({**environ, "wsgi.input": BytesIO(), "CONTENT_LENGTH": "0"})
+    request = WSGIRequest({**environ, "wsgi.input": BytesIO(), "CONTENT_LENGTH": "0", "CONTENT_TYPE": ""})
     for middleware in (SessionMiddleware, JapaneseFirstMiddleware):
         middleware(lambda request: HttpResponse()).process_request(request)
     return request

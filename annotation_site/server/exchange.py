@@ -48,10 +48,12 @@ class Exchange(HTTPMessageDelegate):
         self._stream = stream
         self._http = http
         self._address = address
+        self._environ: WSGIEnvironment = {}
         self._body = SpooledTemporaryFile(_BYTES_IN_MEMORY)  # noqa: SIM115  `_drop_body` closes it.
         self._size = 0
         self._allowance = admission.ANYBODYS_BYTES
         self._is_refused = False
+        self._has_sent_head = False
         self.idle_since: float | None = time.monotonic()  # None once a request has come
         self.deadline = time.monotonic() + service.idle_seconds  # for the other side's next move
         self.answering: asyncio.Task[None] | None = None
@@ -128,6 +130,8 @@ class Exchange(HTTPMessageDelegate):
             pass
         except Exception:
             logger.exception("A reply broke off")
+            if not self._has_sent_head:
+                self._send_head("500 Internal Server Error", [("Content-Length", "0")], b"")
             self._stream.close()
         finally:
             await reply.close()
@@ -157,6 +161,7 @@ class Exchange(HTTPMessageDelegate):
                 headers[name] = value
         line = ResponseStartLine("HTTP/1.1", int(code), reason)
         self._http.write_headers(line, headers, piece if self._wants_body() else b"")
+        self._has_sent_head = True
 
     async def _wait_for_reader(self) -> None:
         if self._stream.writing():

@@ -21,6 +21,8 @@ ROWS = [b"%07d," % number * 128 for number in range(16_000)]  # more than the sy
 
 def application(environ, start_response):
     path = environ["PATH_INFO"]
+    if path == "/crash":
+        raise ValueError
     if path == "/file":
         start_response("200 OK", [("Content-Length", str(sum(map(len, ROWS))))])
         return environ["wsgi.file_wrapper"](BytesIO(b"".join(ROWS)))
@@ -111,9 +113,11 @@ def test_an_export_streams_and_stops_when_its_reader_leaves():
 
 
 @pytest.mark.causes("A reply broke off")
-def test_an_export_that_fails_does_not_look_complete():
-    with server() as connect, pytest.raises(IncompleteRead):
-        get(connect(), "/broken").read()
+def test_a_reply_that_fails_does_not_look_complete():
+    with server() as connect:
+        assert get(connect(), "/crash").status == 500
+        with pytest.raises(IncompleteRead):
+            get(connect(), "/broken").read()
 
 
 def test_a_connection_is_used_again_after_a_head_request():

@@ -49,6 +49,7 @@ def senders(site, project):
     manager, reviewer = site.run("shell", "--no-imports", "--command", SIGN_IN).split()
     return {
         "stranger": {},
+        "garbled stranger": {"Content-Type": "text/plain; charset*=unknown''%ff"},
         "wrong token": {"Authorization": "Token wrong"},
         "expired session": {"Cookie": f"pssa_session={'a' * 32}"},
         "annotator": {"Authorization": f"Token {project.invite('甲')['token']}"},
@@ -87,6 +88,7 @@ def post(site, path, **options):
         ("stranger", ANYBODYS_BYTES + 1, 401, "Sign in"),
         ("stranger", GIGABYTE, 401, "Sign in"),
         ("expired session", GIGABYTE, 401, "your sign-in has expired"),
+        ("garbled stranger", GIGABYTE, 401, "Sign in"),
         ("wrong token", GIGABYTE, 401, "The token is not valid."),
         ("annotator", LABELLERS_BYTES + 1, 413, "too large"),
         ("reviewer", LABELLERS_BYTES + 1, 413, "too large"),
