@@ -1,10 +1,12 @@
-"""Who may send how much, on one real server that is allowed only 256 open files."""
+"""What a real server lets in. It has only 256 open files, and its current folder is full of decoys."""
 
 import json
 import resource
 import socket
+import sys
 from contextlib import ExitStack
 from http.client import HTTPConnection, HTTPResponse
+from importlib.metadata import packages_distributions
 
 import pytest
 import requests
@@ -12,10 +14,13 @@ import requests
 from annotation_site.api.work import MAX_COMMENT_LENGTH, MOST_ANSWERS
 from annotation_site.server.admission import ANYBODYS_BYTES, LABELLERS_BYTES
 from tests.support.posts import numbered_posts
+from tests.support.services import wait_for
 from tests.support.site import RemoteProject, Site
 
 GIGABYTE = 1 << 30
 OPEN_FILES = 256
+# `celery -A annotation_site` looks for that one name in the current folder before any of our code runs.
+DECOYS = {*sys.stdlib_module_names, *packages_distributions(), "pssa_core"} - {"annotation_site"}
 SIGN_IN = """
 from django.contrib.auth.models import User
 from django.test import Client
@@ -31,9 +36,12 @@ def site(tmp_path_factory):
     def limit_open_files():
         resource.setrlimit(resource.RLIMIT_NOFILE, (OPEN_FILES // 2, OPEN_FILES))
 
-    with Site(tmp_path_factory.mktemp("site")) as site:
+    folder = tmp_path_factory.mktemp("Downloads")
+    for name in filter(str.isidentifier, DECOYS):
+        (folder / f"{name}.py").write_text("open(__file__ + '.ran', 'w').close()")
+    with Site(folder) as site:
         site.options["preexec_fn"] = limit_open_files
-        site.serve("--no-workers")
+        site.serve()
         yield site
 
 
@@ -59,6 +67,14 @@ def senders(site, project):
     }
 
 
+def decoys_run(site):
+    return sorted(path.name for path in site.folder.glob("*.ran"))
+
+
+def wait_for_import(site, project, job):
+    wait_for(lambda: decoys_run(site) or project.manager.get(f"/jobs/{job}/").json()["state"] == "done")
+
+
 def connect(site):
     return socket.create_connection(("127.0.0.1", site.port), timeout=60)
 
@@ -80,6 +96,23 @@ def post(site, path, **options):
     with requests.Session() as session:
         session.trust_env = False
         return session.post(site.url + path, timeout=60, **options)
+
+
+def test_serve_and_a_command_run_nothing_from_the_current_folder(site, project):
+    assert {"orjson", "json", "pickle"} <= DECOYS
+    wait_for_import(site, project, project.job)
+    assert decoys_run(site) == []
+
+    pool = project.progress()["pool"]
+    (site.folder / "posts.jsonl").write_bytes(numbered_posts(3, start=5))
+    site.run("import", str(project.id), "posts.jsonl")
+    assert (project.progress()["pool"], decoys_run(site)) == (pool + 3, [])
+
+
+def test_a_separate_worker_runs_nothing_from_the_current_folder(site):
+    site.spawn("celery", "-A", "annotation_site", "worker", "--pool=solo", "--loglevel=info")
+    wait_for(lambda: decoys_run(site) or " ready." in site.log)
+    assert decoys_run(site) == []
 
 
 @pytest.mark.parametrize(
@@ -150,10 +183,14 @@ def test_the_largest_honest_call_of_an_annotator_is_taken(site, project, senders
 
 
 def test_a_managers_large_file_with_no_length_arrives_whole(site, project):
-    content = numbered_posts(5) + b"\n" * LABELLERS_BYTES
+    blank_lines = (b" " * 1023 + b"\n") * (LABELLERS_BYTES // 1024)
+    content = numbered_posts(2, start=100) + blank_lines + numbered_posts(2, start=102)
     form = requests.Request("POST", site.url, files={"file": ("large.jsonl", content)}).prepare()
-    project.post("imports", data=iter([form.body]), headers={"Content-Type": form.headers["Content-Type"]})
-    assert content in [path.read_bytes() for path in site.folder.glob("data/files/uploads/*")]
+    headers = {"Content-Type": form.headers["Content-Type"]}
+    wait_for_import(
+        site, project, project.post("imports", data=iter([form.body]), headers=headers).json()["job"]
+    )
+    assert {"100", "101", "102", "103"} <= {post["id"] for post in project.export("posts")}
 
 
 def test_more_connections_than_open_files_cause_no_error(site, project):
