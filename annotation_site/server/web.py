@@ -20,6 +20,8 @@ _WAITING_CONNECTIONS = 1024
 _IDLE_SECONDS = 120
 _SECONDS_TO_FINISH = 5
 _SECONDS_BETWEEN_SWEEPS = 0.2
+# The event loop waits for a busy thread after each read and write, by default for five times as long.
+_SECONDS_A_TURN = 0.001
 
 
 class WebServer:
@@ -46,6 +48,7 @@ class WebServer:
         self.address = settings.PUBLIC_URL or f"http://{shown}:{port}"
 
     def run(self) -> None:
+        sys.setswitchinterval(_SECONDS_A_TURN)
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, self._stop)
         # Windows' usual loop cannot watch sockets, so Tornado would add a thread that does.
