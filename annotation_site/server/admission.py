@@ -9,8 +9,7 @@ from django.contrib.auth import get_user
 from django.contrib.sessions.middleware import SessionMiddleware
 from django.core.handlers.wsgi import WSGIRequest
 from django.db import close_old_connections
-from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from rest_framework.exceptions import AuthenticationFailed, Throttled
 from rest_framework.request import Request
@@ -75,12 +74,7 @@ def _limit_of(request: HttpRequest) -> int | None:
 
 
 def _refusal(request: HttpRequest, status: int, message: str) -> HttpResponse:
-    response: HttpResponse
-    if request.path.startswith("/api/"):
-        response = JsonResponse({"error": message, "fields": {}}, status=status)
-    else:
-        context = {"message": message, "status": status, "request": None, "messages": []}
-        response = render(None, "error.html", context, status=status)
+    response = errors.error_reply(request, status, message)
     if status == 401:
         response["WWW-Authenticate"] = HashedTokenAuthentication.keyword
     return response

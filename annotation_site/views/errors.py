@@ -13,20 +13,22 @@ from annotation_site import disk
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, RequestDataTooBig):
-        return _error(request, 400, _("The request is too large."))
-    return _error(request, 400, _("The request cannot be read, or names an address that is not this site's."))
+        return error_reply(request, 400, _("The request is too large."))
+    return error_reply(
+        request, 400, _("The request cannot be read, or names an address that is not this site's.")
+    )
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _error(request, 403, _("Your account cannot do this."))
+    return error_reply(request, 403, _("Your account cannot do this."))
 
 
 def expired_form(request: HttpRequest, reason: str = "") -> HttpResponse:
-    return _error(request, 403, _("The page was out of date. Go back, reload it, and try again."))
+    return error_reply(request, 403, _("The page was out of date. Go back, reload it, and try again."))
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _error(request, 404, _("Page not found"))
+    return error_reply(request, 404, _("Page not found"))
 
 
 def already_sent(request: HttpRequest) -> HttpResponse:
@@ -34,25 +36,25 @@ def already_sent(request: HttpRequest) -> HttpResponse:
         "This form was sent twice, and was carried out once. If you did not get its links or its token, "
         "go back, revoke them and make new ones."
     )
-    return _error(request, 409, message)
+    return error_reply(request, 409, message)
 
 
 def too_many_tries(request: HttpRequest) -> HttpResponse:
-    return _error(request, 429, _("Too many tries have failed. Wait a few minutes, then try again."))
+    return error_reply(request, 429, _("Too many tries have failed. Wait a few minutes, then try again."))
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
     error = sys.exception()
     if disk.is_full(error):
-        return _error(request, 507, _(disk.FULL))
+        return error_reply(request, 507, _(disk.FULL))
     if isinstance(error, OperationalError | InterfaceError):
-        return _error(request, 503, _("The database is not answering. Try again in a moment."))
-    return _error(
+        return error_reply(request, 503, _("The database is not answering. Try again in a moment."))
+    return error_reply(
         request, 500, _("Try again in a moment. If it keeps happening, the server's log has the details.")
     )
 
 
-def _error(request: HttpRequest, status: int, message: str) -> HttpResponse:
+def error_reply(request: HttpRequest, status: int, message: str) -> HttpResponse:
     if request.path.startswith("/api/"):
         return JsonResponse({"error": message, "fields": {}}, status=status)
     # Without the request, since the session's database may be what has failed.

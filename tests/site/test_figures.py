@@ -4,7 +4,6 @@ import io
 import json
 import zipfile
 
-import krippendorff
 import pytest
 
 from annotation_site.models import Item, TrainedModel
@@ -96,7 +95,9 @@ def test_agreement_is_of_the_first_round_alone():
     by_post = {row["id"]: [] for row in answers}
     for row in answers:
         by_post[row["id"]].append(int(row["labels"] == FEELING))
-    expected = krippendorff.alpha(list(zip(*by_post.values(), strict=True)), level_of_measurement="nominal")
+    yes, count = sum(map(sum, by_post.values())), len(answers)
+    splits = sum(one != other for one, other in by_post.values())
+    expected = 1 - (count - 1) * splits / (yes * (count - yes))
     for person in others:
         person.label_all(OTHER)
     assert len(project.export("answers")) > len(answers)
