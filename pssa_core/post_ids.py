@@ -12,6 +12,8 @@ _ADDRESS_ON_X = re.compile(
     r"(?:https?://)?(?:[\w-]+\.)*(?:twitter|x)\.com/(?:\S+/)?status(?:es)?/(\d+)\S*", re.IGNORECASE
 )
 _WRAPPING = " \t\"'`“”‘’「」『』[]()<>="
+# A caption before it, or the decimal that a spreadsheet gives to a whole number.
+_DRESSING = re.compile(r"^id ?:|(?<=\d)\.0$", re.IGNORECASE)
 _COMMAS = re.compile(r"[,、，;；\t]+")
 
 
@@ -36,7 +38,8 @@ def without_upload(post_id: str) -> str:
 def spellings(written: str) -> list[str]:
     """Return the ids that it can stand for, from the one as written to the plainest."""
     exact = written.strip()
-    plain = unicodedata.normalize("NFKC", exact).strip(_WRAPPING)
+    visible = "".join(filter(str.isprintable, unicodedata.normalize("NFKC", exact).replace("\t", " ")))
+    plain = _DRESSING.sub("", visible.strip(_WRAPPING)).strip(_WRAPPING)
     address = _ADDRESS_ON_X.fullmatch(plain)
     return [exact, exact.strip(_WRAPPING), plain, *(address.groups() if address else ())]
 

@@ -11,6 +11,7 @@ from django.db.models import Count, F, Q
 from django.utils.translation import gettext as _
 
 from annotation_site.actions import audit, jobs, pool_changes, sharing, write_ahead_log
+from annotation_site.actions.handing_on import take_in_duplicates
 from annotation_site.actions.locking import locked
 from annotation_site.actions.loop import advance
 from annotation_site.actions.refusals import as_refusal
@@ -55,12 +56,17 @@ def run_erasure(job: Job) -> None:
             with locked(job.project_id) as project:
                 jobs.report(job)
                 _delete(project, Table(table), ids)
+    if plan["leaves_copies"]:
+        for use in Upload.Use:
+            take_in_duplicates(job, use)
     if plan["rows"]:
         _forget_what_quotes_them(job)
     write_ahead_log.empty_soon()
     with locked(job.project_id) as project:
         jobs.report(job, parameters={})
         jobs.finish(job, plan["report"])
+        if plan["leaves_copies"]:
+            pool_changes.take_up_new_posts(project)
         advance(project)
 
 
@@ -77,10 +83,13 @@ def _make_plan(job: Job) -> dict[str, Any]:
     else:
         reaches = list(map(Reach, naming.posts))
     marks = {mark for reach in reaches for mark in reach.marks()}
-    marks.update(map(barred_id_mark, given.get("bar", naming.unknown)))
+    # An id that one upload lacks says nothing about the next file's rows.
+    barred = given.get("bar", [] if given.get("upload") else naming.unknown)
+    marks.update(map(barred_id_mark, barred))
     _store_marks(job, marks)
     report = {**counts_of(reaches), "unknown": len(naming.unknown) + len(naming.erased_before)}
-    plan = {"rows": _in_order(reaches), "report": report}
+    leaves_copies = not given.get("copies", True) or any(reach.is_common for reach in reaches)
+    plan = {"rows": _in_order(reaches), "report": report, "leaves_copies": leaves_copies}
     jobs.report(job, parameters=plan)
     return plan
 
@@ -165,6 +174,9 @@ def _forget_what_quotes_them(job: Job) -> None:
         for staged in StagedFile.objects.filter(project=project):
             staged.file.delete(save=False)
         discard_staged(project)
+        for preview in project.jobs.filter(kind=Job.Kind.FIND).exclude(state__in=Job.PENDING):
+            if not preview.result or preview.result["unknown"]:  # An id that is not one may be a pasted post.
+                jobs.remove(preview)
         pool_changes.forget_previews(project)
         pool_changes.prune_import_examples(project)
     delete_imported_files()

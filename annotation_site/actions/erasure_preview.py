@@ -1,6 +1,6 @@
 """Show a manager what an erasure would take, and carry out what they confirm.
 
-A preview names rows and holds no text, so that it cannot outlast an erasure.
+A preview names rows, and holds none of their text.
 """
 
 from collections import Counter
@@ -78,10 +78,24 @@ def confirm(preview: Job, ticked: Collection[str], *, copies: bool, bar_unknown:
             begin_erasure(project, len(ids), ids=ids, upload=preview.parameters["upload"], **choices)
 
 
+def is_out_of_date(preview: Job) -> bool:
+    changes = (Job.Kind.IMPORT, Job.Kind.UNDO, Job.Kind.REMOVE)
+    return preview.project.jobs.filter(kind__in=changes, pk__gt=preview.pk).exists()
+
+
+def preview_again(preview: Job) -> Job:
+    with locked(preview.project_id) as project:
+        jobs.remove(preview)
+        return _begin(project, **preview.parameters)
+
+
+def forget_old() -> None:
+    for old in Job.objects.filter(kind=Job.Kind.FIND, created_at__lt=timezone.now() - _KEPT_FOR):
+        jobs.remove(old)
+
+
 def _begin(project: Project, **parameters: Any) -> Job:
     with locked(project.pk):
-        for old in project.jobs.filter(kind=Job.Kind.FIND, created_at__lt=timezone.now() - _KEPT_FOR):
-            jobs.remove(old)
         return jobs.enqueue(project, Job.Kind.FIND, **parameters)
 
 
@@ -106,7 +120,6 @@ def _figures(reaches: list[Reach], answers: Counter[int]) -> dict[str, int]:
         "own": own["removed"],
         "with_copies": counts_of(reaches)["removed"],
         "copies": len(copies),
-        "pool_copies": sum(row.table == Table.POST for row in copies),
         "answers": sum(answers[post] for post in posts),
     }
 
@@ -117,6 +130,7 @@ def _described(reach: Reach, answers: Counter[int]) -> dict[str, Any]:
     )
     return {
         "key": str(reach.post.key),
+        "is_common": reach.is_common,
         "row": reach.post.main.key,
         "examples": [row.key for row in copies[:COPIES_SHOWN]],
         **_figures([reach], answers),

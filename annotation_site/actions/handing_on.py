@@ -1,7 +1,6 @@
-"""Take in the rows that were dropped as repeats of an upload that is gone.
+"""Take in the rows that were dropped as repeats of posts that are gone.
 
-The project ends up as if that upload had never been made. Nothing depends on what it held: a dropped row is
-simply judged again by what is there now.
+Nothing depends on which posts those were: a dropped row is simply judged again by what is there now.
 """
 
 from collections import Counter
@@ -23,20 +22,20 @@ from pssa_core.text import DropReason, normalize
 _COPIED = ("digest", "text", "source_id", "domain", "created_at", "document_id", "position")
 
 
-def hand_on(job: Job, use: str) -> None:
-    uploads = list(job.project.uploads.filter(complete=True, use=use).order_by("id"))
-    if use != Upload.Use.POOL:
-        known = _labelled_texts(job.project, use)
+def take_in_duplicates(job: Job, use: str) -> None:
+    uploads = _uploads(job.project, use)
+    if use == Upload.Use.POOL:
         for upload in uploads:
-            _take_in_labelled(job, upload, known)
+            _take_in_posts(job, upload, DropReason.DUPLICATE, lambda normalized: True)
         return
+    known = _labelled_texts(job.project, use)
     for upload in uploads:
-        _take_in_posts(job, upload, DropReason.DUPLICATE, lambda normalized: True)
-    _take_in_near_duplicates(job, uploads)
+        _take_in_labelled(job, upload, known)
 
 
-def _take_in_near_duplicates(job: Job, uploads: list[Upload]) -> None:
+def take_in_near_duplicates(job: Job) -> None:
     """Each upload is compared with itself and those before it, as in its import."""
+    uploads = _uploads(job.project, Upload.Use.POOL)
     rows = DroppedRow.objects.filter(upload__in=uploads, reason=DropReason.NEAR_DUPLICATE)
     last = rows.order_by("upload").values_list("upload", flat=True).last() or 0
     near = NearDuplicates()
@@ -82,6 +81,10 @@ def _labelled_texts(project: Project, use: str) -> set[str]:
         return set(project.seed_examples.values_list("normalized", flat=True))
     checks = project.checks.exclude(kind=Check.Kind.SAMPLE)  # A retired one must not come back.
     return set(map(normalize, checks.values_list("text", flat=True)))
+
+
+def _uploads(project: Project, use: str) -> list[Upload]:
+    return list(project.uploads.filter(complete=True, use=use).order_by("id"))
 
 
 def _dropped(upload: Upload, reason: DropReason, *fields: str) -> Iterator[list[tuple[Any, ...]]]:

@@ -24,6 +24,8 @@ _READ_THE_POOL = (
 
 
 def take_up_new_posts(project: Project) -> None:
+    if not project.uploads.filter(kept__gt=0, scored=False).exists():
+        return
     if needs_words(project):
         jobs.enqueue(project, Job.Kind.ANALYSE)
     apply_to_new_posts(project)

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
-from annotation_site.actions import jobs, sharing, uploads, write_ahead_log
+from annotation_site.actions import erasure_preview, jobs, sharing, uploads, write_ahead_log
 from annotation_site.models import Job, StagedFile
 
 # A file is stored a moment before the row that names it.
@@ -17,6 +17,7 @@ _UNWANTED_FOR = timedelta(minutes=5)
 def sweep() -> None:
     jobs.resend_silent()
     sharing.forget_abandoned()
+    erasure_preview.forget_old()
     uploads.delete_imported_files()
     _delete_unwanted_uploads()
     write_ahead_log.empty_if_wanted()

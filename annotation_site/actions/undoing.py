@@ -4,12 +4,12 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from annotation_site.actions import audit, jobs, pool_changes, sharing, write_ahead_log
-from annotation_site.actions.handing_on import hand_on
+from annotation_site.actions.handing_on import take_in_duplicates, take_in_near_duplicates
 from annotation_site.actions.importing import delete_rows_of
 from annotation_site.actions.locking import locked
 from annotation_site.actions.loop import advance
 from annotation_site.actions.uploads import delete_imported_files
-from annotation_site.models import Finding, Job, Project, Upload, sql
+from annotation_site.models import Finding, Job, Upload, sql
 from annotation_site.queries.batches import in_batches
 from annotation_site.queries.pool import obstacle_to_undoing
 from pssa_core.errors import InputError
@@ -40,7 +40,9 @@ def run_undo(job: Job) -> None:
     if upload := job.project.uploads.filter(pk=job.parameters["upload"]).first():
         _forget_vectors(job, upload)
         delete_rows_of(upload, job)
-        hand_on(job, upload.use)
+        take_in_duplicates(job, upload.use)
+        if upload.use == Upload.Use.POOL:
+            take_in_near_duplicates(job)
         delete_imported_files()
         with locked(job.project_id) as project:
             jobs.report(job)
@@ -51,14 +53,16 @@ def run_undo(job: Job) -> None:
     write_ahead_log.empty_soon()
     with locked(job.project_id) as project:
         jobs.finish(job, {})
-        _go_on(project)
+        pool_changes.take_up_new_posts(project)
+        advance(project)
 
 
 def fail_undo(job: Job, error: InputError) -> None:
     """The upload stays listed with the error, and can be taken back again."""
     with locked(job.project_id) as project:
         jobs.fail(job, error)
-        _go_on(project)
+        pool_changes.take_up_new_posts(project)
+        advance(project)
 
 
 def _forget_vectors(job: Job, upload: Upload) -> None:
@@ -68,9 +72,3 @@ def _forget_vectors(job: Job, upload: Upload) -> None:
         with transaction.atomic():
             jobs.report(job)
             pool_changes.forget_vectors(job.project, (normalized for _, normalized in batch))
-
-
-def _go_on(project: Project) -> None:
-    if project.uploads.filter(kept__gt=0, scored=False).exists():
-        pool_changes.take_up_new_posts(project)
-    advance(project)

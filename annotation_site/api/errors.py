@@ -20,7 +20,7 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     if isinstance(error, Refusal | ValidationError):
         error = ValidationError(as_serializer_error(error))
     elif isinstance(error, Http404 | ObjectDoesNotExist):
-        error = NotFound()
+        error = NotFound(_("It was not found."))
     response = exception_handler(error, context)
     if response is not None:
         fields = {name: list(_messages(detail)) for name, detail in response.data.items()}

@@ -28,7 +28,7 @@ class AuditEntry(models.Model):
         RECONCILED = "reconciled", _("Checked completion codes")
         OVERRULED = "overruled", _("Decided on a payment")
         PEOPLE = "people", _("Changed the managers or reviewers")
-        REMOVED = "removed", _("Removed posts")
+        REMOVED = "removed", _("Erased posts, or removed an upload")
         EXPORTED = "exported", _("Exported data")
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="audit_entries")

@@ -1,6 +1,6 @@
 """All that goes with the posts to be erased, and the marks that they leave."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
@@ -21,11 +21,13 @@ from annotation_site.queries.texts import (
 )
 from pssa_core import erasure
 from pssa_core.erasure import Unit, body_of, is_distinctive
-from pssa_core.post_ids import is_unique_anywhere
+from pssa_core.post_ids import is_unique_anywhere, without_upload
+from pssa_core.text import DropReason
 
 # These go if they hold the text anywhere. A post of the pool with words of its own is another post.
 _GO_IF_THEY_QUOTE = (Table.DROPPED, Table.CHECK)
 _LONGEST_WITH_A_SHORT_BODY = 60  # Addresses and spaces are no part of a body.
+_IDS_OF_A_COMMON_PHRASE = 3  # Two may be one post that was collected twice.
 
 
 @dataclass
@@ -34,6 +36,7 @@ class Reach:
 
     post: NamedPost
     copies: list[StoredText] = field(default_factory=list)
+    is_common: bool = False  # Other people have written the same short text, so it has no copies.
     shared_marks: set[int] = field(default_factory=set)  # They stand for more than the post's own rows.
 
     @property
@@ -53,9 +56,9 @@ class Reach:
 
 def find_copies(project: Project, posts: list[NamedPost], report: Callable[[float], None]) -> list[Reach]:
     """Each row goes with one post at most."""
-    reaches = list(map(Reach, posts))
     common = _common_phrases(project, posts)
-    followed = [each for each in reaches if _short_body(each.post.main) not in common]
+    reaches = [Reach(post, is_common=_short_body(post.main) in common) for post in posts]
+    followed = [each for each in reaches if not each.is_common]
     if not followed:
         return reaches
     _leave_marks(project, followed)
@@ -121,21 +124,33 @@ def _leave_marks(project: Project, reaches: list[Reach]) -> None:
 
 
 def _common_phrases(project: Project, posts: list[NamedPost]) -> set[str]:
-    """Return the short texts, such as 特になし, that the pool also holds as other people's posts."""
+    """Return the short texts, such as 特になし, that other people have written too."""
     short = {_short_body(post.main) for post in posts} - {None}
     if not short:
         return set()
+    rows_by_body = defaultdict(list)
+    for row in _short_posts(project):
+        if (body := _short_body(row)) is not None and body in short:
+            rows_by_body[body].append(row)
     named = {row.key for post in posts for row in post.rows}
-    openers = rows_of(project.pk, Table.POST).filter(Q(position=None) | Q(position=0))
-    candidates = openers.alias(length=Length("normalized")).filter(length__lte=_LONGEST_WITH_A_SHORT_BODY)
-    counts, not_named = Counter[str](), set()
-    for batch in texts_in(Table.POST, candidates):
-        for row in batch:
-            if (body := _short_body(row)) is not None and body in short:
-                counts[body] += 1
-                if row.key not in named:
-                    not_named.add(body)
-    return {body for body in not_named if counts[body] > 1}
+    return {body for body, rows in rows_by_body.items() if _is_common(rows, named)}
+
+
+def _short_posts(project: Project) -> Iterator[StoredText]:
+    """Yield the pool's posts and their duplicates that may have a short body."""
+    duplicates = rows_of(project.pk, Table.DROPPED).filter(reason=DropReason.DUPLICATE)
+    for table, rows in ((Table.POST, rows_of(project.pk, Table.POST)), (Table.DROPPED, duplicates)):
+        openers = rows.filter(Q(position=None) | Q(position=0))
+        short = openers.alias(length=Length("text")).filter(length__lte=_LONGEST_WITH_A_SHORT_BODY)
+        for batch in texts_in(table, short):
+            yield from batch
+
+
+def _is_common(rows: list[StoredText], named: set[tuple[Table, int]]) -> bool:
+    if all(row.key in named for row in rows):
+        return False
+    is_kept_twice = sum(row.table == Table.POST for row in rows) > 1
+    return is_kept_twice or len({without_upload(row.source_id) for row in rows}) >= _IDS_OF_A_COMMON_PHRASE
 
 
 def _short_body(row: StoredText) -> str | None:

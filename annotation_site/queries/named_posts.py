@@ -41,7 +41,7 @@ class Naming:
         if shared:
             template = gettext_noop(
                 "Nothing was erased, since each of these ids belongs to several different posts: %(ids)s. "
-                "Name the upload too, or choose among the posts on the page."
+                "Send “upload” too, or choose among the posts on the page."
             )
             more = ["…"] if len(shared) > _IDS_IN_A_MESSAGE else []
             raise InputError(template, ids=", ".join(shared[:_IDS_IN_A_MESSAGE] + more))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
+from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -28,9 +29,7 @@ _MOMENT_SECONDS = 0.7  # A small project's preview is ready by then, which saves
 def begin(request: HttpRequest, project_id: int) -> HttpResponse:
     project = own_project(request, project_id)
     with refusal_as_message(request), as_refusal():
-        job = _request_preview(request, project)
-        jobs.wait_for(job, _MOMENT_SECONDS)
-        return redirect("erasure", project.pk, job.pk)
+        return _show(_request_preview(request, project))
     return redirect("pool", project.pk)
 
 
@@ -43,14 +42,25 @@ def preview(request: HttpRequest, project_id: int, job_id: int) -> HttpResponse:
         context = {"project": project, "job": job, "lacks_worker": lacks_worker(project, timezone.now())}
         return render(request, "projects/erasure.html", context | _shown(job))
     given = request.POST
+    if "erase" not in given or not job.result:
+        jobs.remove(job)
+        return redirect("pool", project.pk)
+    if erasure_preview.is_out_of_date(job):
+        messages.warning(
+            request, _("The posts have changed meanwhile, so nothing was erased. Check once more.")
+        )
+        return _show(erasure_preview.preview_again(job))
     with refusal_as_message(request):
-        if "erase" in given and job.result:
-            ticked = given.getlist("key")
-            erasure_preview.confirm(job, ticked, copies="copies" in given, bar_unknown="bar" in given)
-        else:
-            jobs.remove(job)
+        erasure_preview.confirm(
+            job, given.getlist("key"), copies="copies" in given, bar_unknown="bar" in given
+        )
         return redirect("pool", project.pk)
     return redirect("erasure", project.pk, job.pk)
+
+
+def _show(job: Job) -> HttpResponse:
+    jobs.wait_for(job, _MOMENT_SECONDS)
+    return redirect("erasure", job.project_id, job.pk)
 
 
 def _request_preview(request: HttpRequest, project: Project) -> Job:

@@ -24,7 +24,7 @@ def managers(request: HttpRequest, project_id: int) -> HttpResponse:
             if not path:
                 messages.success(
                     request,
-                    _("%(name)s already had an account, and now manages this project too.")
+                    _("%(name)s already had an account, and is a manager of this project.")
                     % {"name": person},
                 )
         elif "let_in" in given:

@@ -9,6 +9,7 @@ from pssa_core.readers.columns import id_among
 from pssa_core.text import storable
 
 MOST_IDS = 100_000
+_ADDRESS = ("url", "link", "permalink", "tweet_url", "リンク", "投稿URL", "ポストURL", "ツイートURL")
 
 
 def typed_lines(text: str) -> list[str]:
@@ -22,10 +23,12 @@ def listed_ids(ids: list[str]) -> list[str]:
 
 
 def read_ids(file: IO[bytes], name: str) -> list[str]:
-    """A file's id column, or its only one."""
+    """A file's column of ids or of addresses, or its only one."""
     rows = limited(list(islice(read_rows(file, name, Columns(optional=True, long=True)), MOST_IDS + 1)))
     if not rows or id_among(rows[0].header) is not None:
         return listed_ids([row.post.id for row in rows])
+    if rows[0].has(*_ADDRESS):
+        return listed_ids([str(row.get(*_ADDRESS) or "") for row in rows])
     if len(rows[0].header) > 1:
         raise InputError(gettext_noop("The file needs a column named id, or only one id a line."))
     first = [] if rows[0].post.text else rows[0].header  # With no header, the first id was taken for one.

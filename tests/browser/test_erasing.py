@@ -29,7 +29,7 @@ def test_a_manager_chooses_what_goes_and_a_second_tab_erases_nothing_more(manage
     page.get_by_role("button", name="完全に消去する").dblclick()
     expect(page.get_by_text("投稿を1件消去しました")).to_be_visible()
     other.get_by_role("button", name="完全に消去する").click()
-    expect(other.get_by_text("すでに実行または中止されています")).to_be_visible()
+    expect(other.get_by_text("すでに実行または中止された")).to_be_visible()
     assert ([row["text"] for row in project.export("posts")], project.export("dropped")) == (
         [POSTS[1][1]],
         [],

@@ -166,14 +166,12 @@ def test_the_preview_lets_the_columns_and_the_rules_be_changed(site, manager, si
         page.get_by_label(name).uncheck()
     press(page, "取り込む")
     expect(page.locator("#uploads")).to_contain_text("1件のうち1件を取り込みました")
-    press(page, "一覧・検索・削除")
+    press(page, "一覧・検索・消去")
     page.get_by_label("本文に含む語、ID").fill("007")
     press(page, "検索")
     expect(page.locator("#pool .row")).to_contain_text("麺がうまい")
-    page.get_by_text("IDを指定して投稿を削除").click()
-    page.get_by_label("ID（1行に1つ）").fill("００７\n007")
-    page.on("dialog", lambda dialog: dialog.accept())
-    press(page, "これらの投稿を削除")
+    press(page, "消去…")
+    press(page, "完全に消去する")
     expect(page.locator("#pool h2")).to_have_text("420件")
 
 

@@ -217,6 +217,7 @@ def test_files_of_ids():
         ("a.txt", "12\n34\n"),
         ("a.csv", "12\n34\n"),
         ("a.txt", "id\n12\n34"),
+        ("a.csv", "No,URL\n1,12\n2,34\n"),
         ("a.csv", "メモ,ID\na,12\nb,34\n"),
     ):
         assert read_ids(io.BytesIO(content.encode()), name) == ["12", "34"]

@@ -185,7 +185,7 @@ def test_the_page_shows_what_will_go_and_takes_only_what_is_ticked(client):
     project.upload(posts(("1", SECRET), ("2", f"RT @a: {SECRET}"), *((rounded, f"{n}番") for n in range(50))))
     manager = Manager(client, project)
     page = manager.preview(ids=f"1, {rounded}, 404")
-    assert all(part in page for part in (SECRET, "Copies: 1, of which 0", "49番", "not found: 1"))
+    assert all(part in page for part in (SECRET, "Copies besides: 1", "49番", "not found: 1"))
     assert len(project.pool()) == 51
     keys = re.findall(r'name="key" value="(\S+)"', page)
     assert "Posts erased: 3." in manager.confirm(key=keys[:2], copies="on")
@@ -202,7 +202,7 @@ def test_browse_erases_exactly_one_post(client):
     first = re.findall(r'name="post" value="(\d+)"', client.get(manager.browse).text)[0]
     assert "別の投稿" not in manager.preview(post=first)
     client.post(manager.path, {"cancel": ""})
-    assert "of which 1 in the pool" in manager.preview(post=first)
+    assert "(2 with the copies in the pool)" in manager.preview(post=first)
     assert "Posts erased: 1." in manager.confirm()
     project.upload(content, drop="")
     assert project.pool() == [("1", "別の投稿"), ("2", SECRET)]
@@ -222,3 +222,44 @@ def test_the_report_is_the_same_after_a_restart_and_other_examples_stay():
     assert project.finished(asked)["result"] == {"removed": 1, "other_rows": 1, "unknown": 0}
     examples = project.client.get(f"/api/jobs/{report['id']}/").json()["result"]["examples"]
     assert examples == {"repost": [{"line": 3, "text": "RT @a: 残る例"}]}
+
+
+@pytest.mark.parametrize("erased", ["1", "7"])
+def test_a_common_answer_of_a_survey_stays_in_the_pool_and_is_not_barred(erased):
+    project = ApiProject()
+    project.upload(posts(*((str(number), "特になし") for number in range(1, 21))))
+    assert project.erase(erased) == {"removed": 1, "other_rows": 0, "unknown": 0}
+    assert project.pool() == [("2" if erased == "1" else "1", "特になし")]
+    assert project.upload(posts(("100", "特になし")))["result"]["dropped"] == {"duplicate": 1}
+
+
+def test_a_duplicate_that_is_not_to_be_erased_takes_the_posts_place(client):
+    project = ApiProject()
+    project.upload(posts(("a", SECRET), ("b", SECRET)))
+    (manager := Manager(client, project)).preview(ids="a")
+    manager.confirm()
+    assert (project.pool(), project.export("dropped")) == ([("b", SECRET)], [])
+
+
+def test_an_id_that_one_upload_lacks_keeps_nothing_out():
+    project = ApiProject()
+    assert project.erase("8", upload=project.send(posts(("1", "甲"))).json()["upload"])["unknown"] == 1
+    assert project.upload(posts(("8", "乙")))["result"]["kept"] == 1
+
+
+def test_a_preview_is_made_again_if_the_posts_have_changed(client):
+    project = ApiProject()
+    project.upload(posts(("1", SECRET)))
+    (manager := Manager(client, project)).preview(ids="1")
+    project.upload(posts(("2", f"{SECRET} https://t.co/a")))
+    with mock.patch("annotation_site.actions.jobs._pause", run_jobs):
+        page = client.post(manager.path, {"erase": "", "copies": ""}, follow=True).text
+    assert ("Check once more" in page, "Copies besides: 1" in page, len(project.pool())) == (True, True, 2)
+
+
+def test_a_text_that_was_pasted_as_an_id_goes_with_its_post(client):
+    project = ApiProject()
+    project.upload(posts(("1", SECRET)))
+    Manager(client, project).preview(ids=SECRET)
+    project.erase("1")
+    assert SECRET not in kept(project)
