@@ -7,8 +7,9 @@ import pytest
 
 from annotation_site.actions import erasing
 from annotation_site.models import Item, Job
+from pssa_core.text import normalize
 from tests.support import traces
-from tests.support.api import ApiProject, run_jobs
+from tests.support.api import ApiProject, demo_project, run_jobs
 from tests.support.posts import FEELING, OTHER, jsonl, numbered_posts
 
 SECRET = "消された投稿の値段が高いという本文"
@@ -263,3 +264,20 @@ def test_a_text_that_was_pasted_as_an_id_goes_with_its_post(client):
     Manager(client, project).preview(ids=SECRET)
     project.erase("1")
     assert SECRET not in kept(project)
+
+
+def test_models_and_their_results_keep_no_erased_post(client, django_capture_on_commit_callbacks):
+    with django_capture_on_commit_callbacks(execute=True):
+        project = demo_project(budget=60)
+        models = [project.post("models", kind=kind).json()["id"] for kind in ("fast", "paper")]
+        run_jobs()
+        project.post(f"models/{models[0]}/apply")
+        labelled = project.export("labels")[::2]
+        table = "\n".join(["text", *(row["text"] for row in labelled)]).encode()
+        assert project.upload(table, "a.csv", f"models/{models[0]}/files")["state"] == "done"
+        assert project.erase(*(row["id"] for row in labelled))["removed"] == len(labelled)
+    client.force_login(project.owner)
+    pages = [client.get(f"/projects/{project.id}/models/{model}/").text for model in models]
+    everything = "".join([kept(project), traces.in_files(), traces.in_pages(client, project), *pages])
+    texts = [text for row in labelled for text in (row["text"], normalize(row["text"]))]
+    assert [text for text in texts if text in everything] == []
