@@ -4,7 +4,7 @@ import sys
 from importlib import import_module
 
 _MODULES = ("neologdn", "MeCab")
-_INSTALLER = "https://learn.microsoft.com/cpp/windows/latest-supported-vc-redist"
+_INSTALLER = "https://learn.microsoft.com/en-us/cpp/windows/latest-supported-vc-redist"
 # The translations cannot be loaded without these modules, so the message holds both languages.
 _MISSING = f"""\
 PSSAを使うには「Microsoft Visual C++ 再頒布可能パッケージ」が必要です。
