@@ -68,6 +68,11 @@ def text_marks(normalized: str) -> set[int]:
     return {_mark("text", body), *(_mark("opening", body[:end]) for end in ends)}
 
 
+def needle(normalized: str) -> str:
+    """Return a part of the body that the body of every copy holds."""
+    return body_of(normalized)[:_OPENING_STEP]
+
+
 def marks_of_originals(normalized: str, unit: Unit, digest: int = 0) -> list[int]:
     """Return the marks that an erasure would have left, if this row were a copy of what it erased."""
     marks = [sentence_mark(digest)] if unit is Unit.SENTENCE else []

@@ -9,6 +9,7 @@ from django.db.models import Q
 from django.db.models.functions import Length
 
 from annotation_site.models import Project
+from annotation_site.queries.batches import BATCH_SIZE
 from annotation_site.queries.named_posts import NamedPost
 from annotation_site.queries.texts import (
     StoredText,
@@ -61,14 +62,16 @@ def find_copies(project: Project, posts: list[NamedPost], report: Callable[[floa
     followed = [each for each in reaches if not each.is_common]
     if not followed:
         return reaches
-    _leave_marks(project, followed)
+    documents = _documents_around(project, followed)
+    _leave_marks(followed, documents)
+    may_be_a_copy = _quick_test([*documents.values(), *(row for each in followed for row in each.post.rows)])
     finder = _Finder(followed, {row.key for post in posts for row in post.rows})
     total = sum(rows_of(project.pk, table).count() for table in Table)
     done = 0
     for table in Table:
-        for batch in all_texts(project, table):
+        for batch in all_texts(project, table, may_be_a_copy):
             finder.look_at(batch)
-            done += len(batch)
+            done += BATCH_SIZE
             report(min(1.0, done / max(1, total)))
         if table == Table.DOCUMENT:
             finder.add_sentences(project)
@@ -110,16 +113,30 @@ class _Finder:
             self._by_document[row.pk] = reach
 
 
-def _leave_marks(project: Project, reaches: list[Reach]) -> None:
-    parents = {each.post.main.document for each in reaches} - {None}
-    documents = texts_where(Table.DOCUMENT, rows_of(project.pk, Table.DOCUMENT), "pk", parents)
-    holders = {document.pk: erasure.holder_mark(document.normalized) for document in documents}
+def _quick_test(originals: list[StoredText]) -> Callable[[str], object]:
+    """Return a test that every copy passes, and that spares nearly all other rows the hashing."""
+    needles = {erasure.needle(row.normalized) for row in originals}
+    if "" in needles:
+        return lambda normalized: True
+    find = AhoCorasick(needles).find_matches_as_indexes
+    return lambda normalized: find(body_of(normalized))
+
+
+def _documents_around(project: Project, reaches: list[Reach]) -> dict[int, StoredText]:
+    """Return the documents of the posts that are sentences, by id."""
+    ids = {each.post.main.document for each in reaches} - {None}
+    return {
+        row.pk: row for row in texts_where(Table.DOCUMENT, rows_of(project.pk, Table.DOCUMENT), "pk", ids)
+    }
+
+
+def _leave_marks(reaches: list[Reach], documents: dict[int, StoredText]) -> None:
     for reach in reaches:
         main = reach.post.main
         if main.unit is not Unit.SENTENCE or is_distinctive(main.normalized):
             reach.shared_marks |= erasure.text_marks(main.normalized)
         if main.document:
-            reach.shared_marks.add(holders[main.document])
+            reach.shared_marks.add(erasure.holder_mark(documents[main.document].normalized))
         reach.shared_marks |= {erasure.sentence_mark(row.digest) for row in reach.post.rows if row.document}
 
 

@@ -1,6 +1,6 @@
 """Every stored row that holds a post's text, in one shape, for an erasure to look through."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -66,7 +66,9 @@ def rows_of(project_id: int, table: Table) -> QuerySet[Any]:
     return tables[table]
 
 
-def texts_in(table: Table, rows: QuerySet[Any]) -> Iterator[list[StoredText]]:
+def texts_in(
+    table: Table, rows: QuerySet[Any], is_wanted: Callable[[str], object] = lambda normalized: True
+) -> Iterator[list[StoredText]]:
     shapes: dict[Table, tuple[Any, ...]] = {
         Table.DOCUMENT: (normalized_text, "sentences"),
         Table.POST: (str, "normalized", *_PLACE),
@@ -77,8 +79,9 @@ def texts_in(table: Table, rows: QuerySet[Any]) -> Iterator[list[StoredText]]:
     read, *fields = shapes[table]
     for batch in in_batches(rows, "source_id", *fields):
         yield [
-            StoredText(table, pk, source_id, read(text), *_place(*place))
+            StoredText(table, pk, source_id, normalized, *_place(*place))
             for pk, source_id, text, *place in batch
+            if is_wanted(normalized := read(text))
         ]
 
 
@@ -86,10 +89,12 @@ def _place(document: int | None = None, whole: int = 0, position: int = 0) -> tu
     return document, sentence_digest(whole, position) if document else 0
 
 
-def all_texts(project: Project, table: Table) -> Iterator[list[StoredText]]:
+def all_texts(
+    project: Project, table: Table, is_wanted: Callable[[str], object]
+) -> Iterator[list[StoredText]]:
     """An upload at a time, since that is the order of the large tables' indexes."""
     for upload_id in [*project.uploads.order_by("id").values_list("id", flat=True), None]:
-        yield from texts_in(table, rows_of(project.pk, table).filter(upload=upload_id))
+        yield from texts_in(table, rows_of(project.pk, table).filter(upload=upload_id), is_wanted)
 
 
 def texts_where(

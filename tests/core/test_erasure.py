@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pssa_core.erasure import Erased, Unit, barred_id_mark, own_mark, text_marks
+from pssa_core.erasure import Erased, Unit, barred_id_mark, body_of, needle, own_mark, text_marks
 from pssa_core.post_ids import meant_ids, possible_ids
 from pssa_core.text import normalize
 
@@ -31,6 +31,7 @@ LONG = "".join(f"第{number}の理由は待ち時間です。" for number in ran
 )
 def test_what_is_a_copy(erased, other, is_copy):
     assert Erased(text_marks(normalize(erased))).covers("9", normalize(other)) == is_copy
+    assert not is_copy or needle(normalize(erased)) in body_of(normalize(other))
 
 
 @given(st.integers(1, 15), st.integers(0, 20), st.randoms())
