@@ -1,5 +1,6 @@
 """Keep erased ids out, tie dropped sentences to their documents, and finish the undos that were cut off."""
 
+import re
 from itertools import groupby
 from typing import Any
 
@@ -10,6 +11,7 @@ from pssa_core.erasure import barred_id_mark
 from pssa_core.text import digest_of
 
 _AT_ONCE = 500
+_SENTENCE_ID = re.compile(r"(.+)#([0-9]{1,4})")
 
 
 def fill(apps: Any, schema_editor: Any) -> None:
@@ -20,8 +22,8 @@ def fill(apps: Any, schema_editor: Any) -> None:
         mark.objects.bulk_create(marks, _AT_ONCE, ignore_conflicts=True)
         for upload in project.uploads.filter(sentences=True, use="pool", complete=True):
             _tie_dropped_sentences(upload)
-            _fill_digests(upload)
             _blank_erased_sentences(upload, ids)
+            _fill_digests(upload)
         for upload in project.uploads.filter(complete=False, job__state="done"):
             upload.undo = project.jobs.create(kind="undo", parameters={"upload": upload.pk})
             upload.save(update_fields=["undo"])
@@ -60,19 +62,27 @@ def _rebuild_documents(upload: Any, rows: list[Any]) -> None:
             originals[digest] = [each or "" for each in original]
 
     def document_id(row: Any) -> str:
-        stem, _, number = row.source_id.rpartition("#")
-        if stem and number.isdecimal():
-            return str(stem)
+        if match := _SENTENCE_ID.fullmatch(row.source_id):
+            return match[1]
         return str(originals.get(row.digest, [""])[0] or row.source_id)
 
     for source_id, run in groupby(rows, document_id):
         own = list(run)
         title = next((originals[row.digest][1] for row in own if row.digest in originals), "")
-        document = upload.documents.create(
-            source_id=source_id, title=title, sentences=[row.text for row in own]
-        )
-        for position, row in enumerate(own):
-            row.document_id, row.position = document.pk, position
+        sentences: list[str] = []
+        for row in own:
+            sentences += [""] * (_number_of(row) - 1 - len(sentences))  # those that were erased
+            row.position = len(sentences)
+            sentences.append(row.text)
+        document = upload.documents.create(source_id=source_id, title=title, sentences=sentences)
+        for row in own:
+            row.document_id = document.pk
+
+
+def _number_of(row: Any) -> int:
+    """Return 3 for the sentence 7#3, and 0 if its id has no such number."""
+    match = _SENTENCE_ID.fullmatch(row.source_id)
+    return int(match[2]) if match else 0
 
 
 def _fill_digests(upload: Any) -> None:

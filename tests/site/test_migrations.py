@@ -4,7 +4,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from annotation_site.actions.accounts import ensure_manager
 from annotation_site.actions.people import issue_token
-from annotation_site.models import Check, Item, Post, Project
+from annotation_site.models import Check, Document, Item, Post, Project
 from tests.support import traces
 from tests.support.api import ApiProject, demo_project, run_jobs, token_client
 from tests.support.posts import FEELING, REQUEST, jsonl, numbered_posts
@@ -183,7 +183,9 @@ def test_a_released_projects_erasures_documents_and_broken_undo_are_taken_over()
     run_jobs()
     assert [post_id for post_id, _ in project.pool()] == ["100", "101", "7#1", "7#4"]
     assert project.export("dropped") == [row for row in dropped if row["id"] in ("7#3", "8#1", "8#3", "8#4")]
-    assert "内緒" not in traces.in_tables()
+    assert (
+        list(Document.objects.values_list("sentences", flat=True)) == [["朝。", "", "@b 極秘。", "夜。"]] * 2
+    )
     assert project.upload(jsonl([{"id": "7#2", "text": "内緒"}]), sentences=False)["result"]["kept"] == 0
     project.erase("7#3", "8#3")
     assert "極秘" not in traces.in_tables()
