@@ -67,7 +67,7 @@ def _rebuild_documents(upload: Any, rows: list[Any]) -> None:
         return str(originals.get(row.digest, [""])[0] or row.source_id)
 
     for source_id, run in groupby(rows, document_id):
-        own = list(run)
+        own = sorted(run, key=_number_of)
         title = next((originals[row.digest][1] for row in own if row.digest in originals), "")
         sentences: list[str] = []
         for row in own:
