@@ -35,17 +35,17 @@ def erase_at_once(project: Project, ids: list[str], upload: Upload | None = None
     upload_id = upload.pk if upload else None
     with as_refusal():
         name_posts(project, ids, in_upload(upload_id) & Q(upload__complete=True)).require_no_shared_id()
-    return begin_erasure(project, len(ids), ids=ids, upload=upload_id)
+    return begin_erasure(project, ids, upload_id)
 
 
-def begin_erasure(project: Project, count: int, **parameters: Any) -> Job:
-    """The parameters are `ids` and `upload`. One who has seen a preview also gives their choices:
+def begin_erasure(project: Project, ids: list[str], upload_id: int | None, **choices: Any) -> Job:
+    """One who has seen a preview gives their choices:
 
     `keys` of the posts to take, whether to take `copies`, and the unknown ids to `bar` from later imports.
     """
     with locked(project.pk):
-        audit.record(project.pk, audit.Action.REMOVED, ids=count)
-        return jobs.enqueue(project, Job.Kind.REMOVE, **parameters)
+        audit.record(project.pk, audit.Action.REMOVED, ids=len(ids))
+        return jobs.enqueue(project, Job.Kind.REMOVE, ids=ids, upload=upload_id, **choices)
 
 
 def run_erasure(job: Job) -> None:

@@ -75,7 +75,7 @@ def confirm(preview: Job, ticked: Collection[str], *, copies: bool, bar_unknown:
             jobs.remove(preview)
             choices = {"keys": list(map(int, chosen)), "copies": copies, "bar": barred}
             ids = [*dict.fromkeys(chosen.values()), *barred]
-            begin_erasure(project, len(ids), ids=ids, upload=preview.parameters["upload"], **choices)
+            begin_erasure(project, ids, preview.parameters["upload"], **choices)
 
 
 def is_out_of_date(preview: Job) -> bool:

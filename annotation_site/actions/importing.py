@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator
-from itertools import islice
 from typing import Any, NamedTuple
 
 from django.db import transaction
@@ -118,7 +117,7 @@ class _Importer:
         waiting: deque[list[tuple[Row, _Place | None]]] = deque()
 
         def pieces() -> Iterator[list[tuple[str, str]]]:
-            while batch := list(islice(placed, BATCH_SIZE)):
+            for batch in in_lists(placed, BATCH_SIZE):
                 waiting.append(batch)
                 yield [(row.post.text, row.post.date) for row, _ in batch]
 

@@ -4,7 +4,6 @@ import base64
 import json
 from collections.abc import Callable, Iterator
 from datetime import date, datetime
-from itertools import islice
 from typing import Any
 from zipfile import ZipFile
 
@@ -12,6 +11,7 @@ import orjson
 from django.db import connection, models
 
 from annotation_site.models import sql
+from annotation_site.queries.batches import in_lists
 from annotation_site.server import backups
 
 Reader = Callable[[Any], object]  # from a value in the backup to one for `sql.load`
@@ -23,8 +23,7 @@ class BrokenRow(Exception):
 
 def load(archive: ZipFile, table: Any) -> None:
     columns = [field.column for field in table._meta.concrete_fields]
-    rows = _rows(archive, table)
-    while batch := list(islice(rows, sql.BATCH_SIZE)):
+    for batch in in_lists(_rows(archive, table), sql.BATCH_SIZE):
         sql.load(table, columns, batch)
 
 

@@ -186,6 +186,7 @@ def test_a_released_projects_erasures_documents_and_broken_undo_are_taken_over()
     assert (
         list(Document.objects.values_list("sentences", flat=True)) == [["朝。", "", "@b 極秘。", "夜。"]] * 2
     )
+    assert "内緒" not in traces.in_tables()
     assert project.upload(jsonl([{"id": "7#2", "text": "内緒"}]), sentences=False)["result"]["kept"] == 0
     project.erase("7#3", "8#3")
     assert "極秘" not in traces.in_tables()
