@@ -21,7 +21,7 @@ QUEUES = (LOOP_QUEUE, BULK_QUEUE, MODEL_QUEUE, BERT_QUEUE)
 SWEEP_SECONDS = 5
 
 _path = sys.path.copy()
-app = Celery("pssa", include=["annotation_site.tasks"])
+app = Celery("pssa", include=["annotation_site.jobs.tasks"])
 sys.path[:] = _path  # Celery has added the current folder, and the workers of `serve` would inherit it.
 app.conf.update(
     task_queues={queue: {"routing_key": queue} for queue in QUEUES},
@@ -47,6 +47,6 @@ else:
     app.conf.update(
         worker_prefetch_multiplier=0,  # With a limit, a worker rests two seconds every few messages.
         broker_url="filesystem://localhost",
-        broker_transport="annotation_site.broker:FolderTransport",
+        broker_transport="annotation_site.server.broker:FolderTransport",
         broker_transport_options={"folder": str(settings.DATA_DIR / "broker"), "polling_interval": 0.05},
     )

@@ -3,38 +3,25 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 from django.views.i18n import set_language
 
-from annotation_site.actions.control import CONTROLS
-from annotation_site.views import (
-    account,
-    annotators,
-    approval,
-    dashboard,
-    data,
-    erasure,
-    errors,
-    health,
-    hiring,
-    learning,
-    opinions,
-    plan,
-    projects,
-    quality,
-    review,
-    settings,
-    team,
-    work,
-)
+from annotation_site.actions.projects.control import CONTROLS
+from annotation_site.views import errors, health
+from annotation_site.views.accounts import sign_in, team
+from annotation_site.views.crowd import annotators, approval, hiring, quality
+from annotation_site.views.labelling import review, work
+from annotation_site.views.pool import erasure, posts
+from annotation_site.views.projects import dashboard, overview, plan, settings
+from annotation_site.views.results import learning, opinions
 
 project_patterns = [
     path("", dashboard.dashboard, name="dashboard"),
-    *(path(f"{name}/", projects.control, {"name": name}, name=name) for name in CONTROLS),
-    path("posts/", data.posts, name="posts"),
-    path("posts/check/", data.check_file, name="check-file"),
-    path("posts/browse/", data.pool, name="pool"),
+    *(path(f"{name}/", overview.control, {"name": name}, name=name) for name in CONTROLS),
+    path("posts/", posts.posts, name="posts"),
+    path("posts/check/", posts.check_file, name="check-file"),
+    path("posts/browse/", posts.pool, name="pool"),
     path("posts/erase/", erasure.begin, name="erase"),
     path("posts/erase/<int:job_id>/", erasure.preview, name="erasure"),
     path("dictionary/edit/", plan.edit_dictionary, name="edit-dictionary"),
-    path("posts/<int:upload_id>/remove/", data.remove_upload, name="remove-upload"),
+    path("posts/<int:upload_id>/remove/", posts.remove_upload, name="remove-upload"),
     path("annotators/", annotators.annotators, name="annotators"),
     path("label/", annotators.label_myself, name="label-myself"),
     path("review/", review.review, name="review"),
@@ -54,7 +41,7 @@ project_patterns = [
     path("quality/checks/<int:check_id>/retire/", quality.retire, name="retire"),
     path("quality/items/<int:item_id>/promote/", quality.promote, name="promote"),
     path("log/", quality.log, name="log"),
-    path("export/", data.exports, name="exports"),
+    path("export/", posts.exports, name="exports"),
     path("settings/", settings.settings, name="settings"),
     path("managers/", team.managers, name="managers"),
     path("delete/", team.delete, name="delete"),
@@ -73,16 +60,16 @@ project_patterns = [
 ]
 urlpatterns = [
     path("api/", include("annotation_site.api.urls")),
-    path("", projects.projects, name="projects"),
-    path("projects/new/", projects.new_project, name="new-project"),
+    path("", overview.projects, name="projects"),
+    path("projects/new/", overview.new_project, name="new-project"),
     path("projects/<int:project_id>/", include(project_patterns)),
     path("work/<str:token>/", work.work, name="work"),
     path("join/<str:token>/", work.join, name="join"),
-    path("login/", account.SignIn.as_view(), name="login"),
-    path("login/<int:manager_id>/<str:token>/", account.sign_in_link, name="sign-in-link"),
+    path("login/", sign_in.SignIn.as_view(), name="login"),
+    path("login/<int:manager_id>/<str:token>/", sign_in.sign_in_link, name="sign-in-link"),
     path("logout/", LogoutView.as_view(), name="logout"),
-    path("password/", account.password, name="password"),
-    path("tokens/", account.tokens, name="tokens"),
+    path("password/", sign_in.password, name="password"),
+    path("tokens/", sign_in.tokens, name="tokens"),
     path("health/", health.health, name="health"),
     path("language/", login_not_required(set_language), name="language"),
 ]

@@ -6,9 +6,9 @@ from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed, Throttled
 from rest_framework.request import Request
 
-from annotation_site.guessing import too_many_wrong_links
 from annotation_site.models import Annotator
-from annotation_site.queries.access import annotator_with, manager_with
+from annotation_site.queries.accounts.access import annotator_with, manager_with
+from annotation_site.web.rate_limits import too_many_wrong_links
 
 
 class HashedTokenAuthentication(TokenAuthentication):

@@ -5,9 +5,13 @@ A shape is a serializer, a type, a dict of shapes for an object, or a list of on
 
 from typing import IO, Any, Literal, NamedTuple
 
-from annotation_site.api import crowd, files, learning, merges, payment, review, serializers
-from annotation_site.import_form import ImportForm
-from annotation_site.queries.opinion_search import Search
+from annotation_site.actions.pool.import_form import ImportForm
+from annotation_site.api import serializers
+from annotation_site.api.crowd import annotators, merges, payment
+from annotation_site.api.labelling import review
+from annotation_site.api.pool import files
+from annotation_site.api.results import learning
+from annotation_site.queries.results.opinion_search import Search
 
 
 class Call(NamedTuple):
@@ -100,12 +104,14 @@ CALLS = {
     "GET agreement": Call(
         "Read alpha", 200, [{"block": int | None, "rare": float | None, "labels": _Object}]
     ),
-    "GET checks": Call("List the check and practice items", 200, [crowd.CheckSerializer]),
-    "POST checks": Call("Add a check or practice item", 201, crowd.CheckSerializer, crowd.CheckSerializer),
-    "GET resting": Call("List the resting check and practice items", 200, [crowd.CheckSerializer]),
-    "POST resting": Call("Keep some resting items, and retire the rest", 204, body=crowd.KeepSerializer),
+    "GET checks": Call("List the check and practice items", 200, [annotators.CheckSerializer]),
+    "POST checks": Call(
+        "Add a check or practice item", 201, annotators.CheckSerializer, annotators.CheckSerializer
+    ),
+    "GET resting": Call("List the resting check and practice items", 200, [annotators.CheckSerializer]),
+    "POST resting": Call("Keep some resting items, and retire the rest", 204, body=annotators.KeepSerializer),
     "DELETE check": Call("Retire a check or practice item", 204),
-    "POST promote": Call("Make a settled post a check item", 201, crowd.CheckSerializer),
+    "POST promote": Call("Make a settled post a check item", 201, annotators.CheckSerializer),
     "GET review": Call(
         "List the items to review", 200, [{"item": int, "text": str, "answers": [[str]]}], query=("ruled",)
     ),

@@ -12,8 +12,8 @@ from rest_framework.response import Response
 from rest_framework.serializers import as_serializer_error
 from rest_framework.views import exception_handler
 
-from annotation_site.import_form import ImportForm
-from annotation_site.queries.opinion_search import Search
+from annotation_site.actions.pool.import_form import ImportForm
+from annotation_site.queries.results.opinion_search import Search
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:

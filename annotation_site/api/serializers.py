@@ -5,7 +5,7 @@ from typing import Any
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from annotation_site.actions.project_templates import TEMPLATES
+from annotation_site.actions.projects.templates import TEMPLATES
 from annotation_site.models import Dictionary, Job, Project, Stage
 from annotation_site.models.project import FILTERS, MAX_BLOCK_SIZE, PARTS_OF_SPEECH
 

@@ -1,30 +1,23 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from annotation_site.actions.control import CONTROLS
-from annotation_site.actions.screening import DECISIONS
-from annotation_site.api import (
-    crowd,
-    exports,
-    files,
-    learning,
-    merges,
-    payment,
-    progress,
-    projects,
-    review,
-    schema,
-    team,
-    work,
-)
+from annotation_site.actions.crowd.screening import DECISIONS
+from annotation_site.actions.projects.control import CONTROLS
+from annotation_site.api import schema
+from annotation_site.api.accounts import team
+from annotation_site.api.crowd import annotators, merges, payment
+from annotation_site.api.labelling import review, work
+from annotation_site.api.pool import files
+from annotation_site.api.projects import progress, settings
+from annotation_site.api.results import exports, learning
 
 app_name = "api"
 
 project_patterns = [
     path("work/", work.work, name="work"),
-    path("", projects.project, name="project"),
-    *(path(f"{name}/", projects.control, {"name": name}, name=name) for name in CONTROLS),
-    path("stages/", projects.stages, name="stages"),
-    path("stages/<int:stage_id>/", projects.stage, name="stage"),
+    path("", settings.project, name="project"),
+    *(path(f"{name}/", settings.control, {"name": name}, name=name) for name in CONTROLS),
+    path("stages/", settings.stages, name="stages"),
+    path("stages/<int:stage_id>/", settings.stage, name="stage"),
     path("imports/", files.imports, name="imports"),
     path("imports/<int:upload_id>/", files.upload, name="upload"),
     path("staged/", files.stage_file, name="staged"),
@@ -32,23 +25,23 @@ project_patterns = [
     path("removals/", files.removals, name="removals"),
     path("dictionaries/", files.dictionaries, name="dictionaries"),
     path("export/<str:table>.<str:extension>", exports.export, name="export"),
-    path("annotators/", crowd.annotators, name="annotators"),
-    path("annotators/<int:annotator_id>/", crowd.annotator, name="annotator"),
+    path("annotators/", annotators.annotators, name="annotators"),
+    path("annotators/<int:annotator_id>/", annotators.annotator, name="annotator"),
     *(
-        path(f"annotators/<int:annotator_id>/{name}/", crowd.decision, {"name": name}, name=name)
+        path(f"annotators/<int:annotator_id>/{name}/", annotators.decision, {"name": name}, name=name)
         for name in DECISIONS
     ),
-    path("agreement/", crowd.agreement, name="agreement"),
-    path("checks/", crowd.checks, name="checks"),
-    path("checks/resting/", crowd.resting, name="resting"),
-    path("checks/<int:check_id>/", crowd.check, name="check"),
-    path("review/<int:item_id>/promote/", crowd.promote, name="promote"),
+    path("agreement/", annotators.agreement, name="agreement"),
+    path("checks/", annotators.checks, name="checks"),
+    path("checks/resting/", annotators.resting, name="resting"),
+    path("checks/<int:check_id>/", annotators.check, name="check"),
+    path("review/<int:item_id>/promote/", annotators.promote, name="promote"),
     path("reviewers/", team.reviewers, name="reviewers"),
     path("reviewers/<int:reviewer_id>/", team.reviewer, name="reviewer"),
     path("managers/", team.managers, name="managers"),
     path("managers/<int:manager_id>/", team.manager, name="manager"),
     path("managers/<int:manager_id>/link/", team.let_in, name="let-in"),
-    path("log/", crowd.log, name="log"),
+    path("log/", annotators.log, name="log"),
     path("batches/", payment.batches, name="batches"),
     path("batches/<int:batch_id>/", payment.batch, name="batch"),
     path("links/", payment.links, name="links"),
@@ -75,7 +68,7 @@ project_patterns = [
 ]
 urlpatterns: list[URLPattern | URLResolver] = [
     path("projects/<int:project_id>/", include(project_patterns)),
-    path("projects/", projects.projects, name="projects"),
+    path("projects/", settings.projects, name="projects"),
     path("schema/", schema.schema, name="schema"),
     path("tokens/", team.tokens, name="tokens"),
     path("tokens/<int:token_id>/", team.token, name="token"),

@@ -8,14 +8,14 @@ from django.contrib.auth.models import User
 from django.core.files.base import ContentFile
 from django.db import transaction
 
-from annotation_site.actions import control
-from annotation_site.actions.answering import Answer
-from annotation_site.actions.people import invite, join_own_project
-from annotation_site.actions.projects import create_project
-from annotation_site.actions.requests import request_applying, request_preview, request_training
-from annotation_site.actions.running import run_job
-from annotation_site.actions.uploads import ImportOptions, upload_posts
-from annotation_site.actions.work import Visit, work
+from annotation_site.actions.crowd.people import invite, join_own_project
+from annotation_site.actions.labelling.answering import Answer
+from annotation_site.actions.labelling.work import Visit, work
+from annotation_site.actions.pool.uploads import ImportOptions, upload_posts
+from annotation_site.actions.projects import control
+from annotation_site.actions.projects.settings import create_project
+from annotation_site.actions.results.job_requests import request_applying, request_preview, request_training
+from annotation_site.jobs.runner import run_job
 from annotation_site.models import Job, Project
 
 POSTS = files(__name__).joinpath("posts.jsonl")

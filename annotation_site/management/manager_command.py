@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
 from django.utils import translation
 
-from annotation_site.actions.accounts import ensure_manager
+from annotation_site.actions.accounts.sign_in import ensure_manager
 from annotation_site.server.database import migrate
 
 

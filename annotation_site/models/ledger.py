@@ -57,7 +57,7 @@ class Claim(models.Model):
     is_left_out = models.BooleanField(default=False)
     lines = models.JSONField(default=dict)  # by the id of each list that it was in
     ruling = models.CharField(max_length=10, choices=VERDICTS, blank=True)
-    # The rest follows from all of the project's claims; see actions/ledger.py.
+    # The rest follows from all of the project's claims; see actions/crowd/ledger.py.
     link = models.ForeignKey(Link, models.CASCADE, null=True, related_name="claims")  # its subject
     verdict = models.CharField(max_length=10, choices=VERDICTS)
     reason = models.CharField(max_length=20, choices=REASONS)

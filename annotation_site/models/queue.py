@@ -56,7 +56,7 @@ class Item(models.Model):
     abandoned = models.BooleanField(default=False)  # no annotator was left to answer it
     excluded = models.BooleanField(default=False)  # a ruling has set it aside for good
     ruling_number = models.PositiveIntegerField(null=True)  # A project's later rulings have higher ones.
-    # The rest follows from its assignments, or from a ruling; see actions/settling.py.
+    # The rest follows from its assignments, or from a ruling; see actions/labelling/settling.py.
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     missing = models.PositiveSmallIntegerField()  # answers still needed
     room = models.PositiveSmallIntegerField()  # of those, how many nobody has leased

@@ -14,10 +14,10 @@ from django.utils.translation import gettext as _
 from rest_framework.exceptions import AuthenticationFailed, Throttled
 from rest_framework.request import Request
 
-from annotation_site import disk
 from annotation_site.api.authentication import HashedTokenAuthentication
-from annotation_site.language import JapaneseFirstMiddleware
+from annotation_site.storage import disk
 from annotation_site.views import errors
+from annotation_site.web.language import JapaneseFirstMiddleware
 
 logger = logging.getLogger(__name__)
 

@@ -23,8 +23,8 @@ from django.db import connection, models, transaction
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
-from annotation_site.actions import write_ahead_log
 from annotation_site.models import sql
+from annotation_site.storage import write_ahead_log
 
 FORMAT = 1
 MANIFEST, FILES = "manifest.json", "files/"

@@ -16,11 +16,11 @@ from django.utils.http import http_date
 from tornado.httputil import HTTPConnection, HTTPHeaders, HTTPMessageDelegate, ResponseStartLine
 from tornado.iostream import IOStream, StreamClosedError
 
-from annotation_site import disk
 from annotation_site.server import admission
 from annotation_site.server.environ import request_environ
 from annotation_site.server.replies import Reply
 from annotation_site.server.threads import Threads
+from annotation_site.storage import disk
 
 logger = logging.getLogger(__name__)
 

@@ -21,8 +21,8 @@ from django.core.files.utils import validate_file_name
 from django.db import Error, connection
 from django.db.migrations.loader import MigrationLoader
 
-from annotation_site.actions import write_ahead_log
 from annotation_site.server import backups
+from annotation_site.storage import write_ahead_log
 
 logger = logging.getLogger(__name__)
 

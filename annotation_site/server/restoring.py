@@ -14,10 +14,10 @@ from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
-from annotation_site.actions import analyses
 from annotation_site.models import sql
 from annotation_site.server import backup_rows, backups, own_tables, restored_files
 from annotation_site.server.database import holds_projects, require_known
+from annotation_site.storage import cache
 
 _CHANGES_THE_SCHEMA = re.compile(r"\b(ALTER|CREATE|DROP|TRUNCATE)\b", re.IGNORECASE)
 
@@ -55,7 +55,7 @@ def restore(backup: Backup) -> Path | None:
         restored_files.add(backup.archive, backup.tables, replaced_files, undo)
         call_command("migrate", interactive=False, verbosity=0)
         connection.check_constraints()
-        analyses.forget()  # They go by the uploads' ids, so none may outlast the commit.
+        cache.forget()  # They go by the uploads' ids, so none may outlast the commit.
         undo.pop_all()  # A commit can take effect and still raise, so from here on nothing is undone.
     restored_files.tidy_up()
     return before

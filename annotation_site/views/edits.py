@@ -11,7 +11,7 @@ from django.http import HttpRequest, QueryDict
 from django.utils.translation import gettext as _
 
 from annotation_site.actions.locking import locked
-from annotation_site.actions.projects import update_project
+from annotation_site.actions.projects.settings import update_project
 from annotation_site.models import Project
 from pssa_core.text import digest_of
 

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
-from annotation_site import disk
+from annotation_site.storage import disk
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from django.conf import settings
 
-from annotation_site.actions import jobs
-from annotation_site.actions.encoding import site_vectors
-from annotation_site.actions.running import run_job
+from annotation_site.jobs import lifecycle
+from annotation_site.jobs.handlers.encode_pool import site_vectors
+from annotation_site.jobs.runner import run_job
 from annotation_site.models import Encoding, Item, Job
 from pssa_core.learning.model import load_model
 from tests.support.api import ApiProject, run_jobs
@@ -55,8 +55,8 @@ def test_each_post_is_encoded_once_even_across_a_restart(monkeypatch):
 
     def counting(self, texts):
         if len(encoded) == 200 and Job.objects.get(kind="encode").attempt == 1:
-            jobs.restart(Job.objects.get(kind="encode"))
-            raise jobs.Superseded
+            lifecycle.restart(Job.objects.get(kind="encode"))
+            raise lifecycle.Superseded
         encoded.extend(texts)
         return encode(self, texts)
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from annotation_site.actions.project_templates import TEMPLATES
+from annotation_site.actions.projects.templates import TEMPLATES
 from pssa_core import bert
 from tests.browser.acting import press
 from tests.browser.readers import Reader

@@ -1,6 +1,6 @@
 import pytest
 
-from annotation_site.actions.project_templates import TEMPLATES
+from annotation_site.actions.projects.templates import TEMPLATES
 from tests.support.pages import open_every_page_in_every_state
 
 

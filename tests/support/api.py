@@ -8,10 +8,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db.models import F
 from rest_framework.test import APIClient
 
-from annotation_site.actions.accounts import ensure_manager
-from annotation_site.actions.people import issue_token
-from annotation_site.actions.running import run_job
-from annotation_site.api import disguise
+from annotation_site.actions.accounts.sign_in import ensure_manager
+from annotation_site.actions.crowd.people import issue_token
+from annotation_site.api.labelling import disguise
+from annotation_site.jobs.runner import run_job
 from annotation_site.models import Annotator, Job, Project
 from tests.support.posts import demo_file, demo_labels, numbered_posts
 from tests.support.screening import past_the_checks
@@ -106,7 +106,7 @@ class ApiProject:
 
     def undo(self, upload_id):
         """The reply waits for the job, so the worker runs meanwhile."""
-        with mock.patch("annotation_site.actions.jobs._pause", run_jobs):
+        with mock.patch("annotation_site.jobs.lifecycle._pause", run_jobs):
             return self.client.delete(f"{self.path}/imports/{upload_id}/")
 
     def erase(self, *ids, **more):

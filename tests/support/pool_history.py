@@ -10,8 +10,8 @@ from unittest import mock
 from django.conf import settings
 from django.test import Client
 
-from annotation_site.actions.running import run_job
-from annotation_site.actions.sweeping import sweep
+from annotation_site.jobs.runner import run_job
+from annotation_site.jobs.sweeping import sweep
 from annotation_site.models import DroppedRow, Job, Post, SeedExample
 from annotation_site.server.backups import back_up
 from tests.support import forks, traces
@@ -80,7 +80,7 @@ class History:
     def undo(self):
         if self.files:
             upload = self.chance.choice(list(self.files))
-            with mock.patch("annotation_site.api.files._UNDO_WAIT_SECONDS", 0):
+            with mock.patch("annotation_site.api.pool.files._UNDO_WAIT_SECONDS", 0):
                 if self.project.undo(upload).status_code != 400:
                     del self.files[upload]
                     self.told.append(("undo", upload))

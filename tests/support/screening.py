@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from annotation_site.actions.project_templates import TEMPLATES
+from annotation_site.actions.projects.templates import TEMPLATES
 
 
 @cache

@@ -17,7 +17,7 @@ from annotation_site.management.file_command import (
     parted,
     whole_number,
 )
-from annotation_site.reports import experiment_report
+from annotation_site.queries.results.experiment_report import experiment_report
 from pssa_core.experiments.study import SEEDS, Study
 
 

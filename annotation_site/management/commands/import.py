@@ -10,10 +10,10 @@ from django.core.management import BaseCommand, CommandError
 from django.utils import translation
 from django.utils.datastructures import MultiValueDict
 
-from annotation_site.actions.jobs import in_line
-from annotation_site.actions.running import run_job
-from annotation_site.actions.uploads import upload_posts
-from annotation_site.import_form import ImportForm
+from annotation_site.actions.pool.import_form import ImportForm
+from annotation_site.actions.pool.uploads import upload_posts
+from annotation_site.jobs.lifecycle import in_line
+from annotation_site.jobs.runner import run_job
 from annotation_site.models import Job, Project
 from annotation_site.server.database import migrate
 

@@ -1,7 +1,7 @@
 from django.conf import settings
 from django.contrib.auth.models import User
 
-from annotation_site.actions.accounts import new_sign_in_path
+from annotation_site.actions.accounts.sign_in import new_sign_in_path
 from annotation_site.management.manager_command import ManagerCommand
 
 

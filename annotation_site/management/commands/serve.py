@@ -9,7 +9,7 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import BaseCommand
 
-from annotation_site.actions.accounts import ensure_manager, new_sign_in_path
+from annotation_site.actions.accounts.sign_in import ensure_manager, new_sign_in_path
 from annotation_site.environment import require_production_settings
 from annotation_site.server import database, site_lock, web
 from annotation_site.server.background import background_processes

@@ -1,0 +1,1 @@
+"""The writes that concern the accounts of managers and reviewers."""

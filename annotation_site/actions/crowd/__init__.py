@@ -1,0 +1,1 @@
+"""The writes that concern annotators, their checks and their pay."""

@@ -1,0 +1,1 @@
+"""The writes that concern a project, its plan and its loop."""

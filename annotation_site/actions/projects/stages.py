@@ -1,0 +1,60 @@
+"""Change the stages that are not drawn yet."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from annotation_site.actions import audit
+from annotation_site.actions.locking import locked
+from annotation_site.actions.projects.bert_requests import require_bert
+from annotation_site.actions.refusals import as_refusal
+from annotation_site.models import Project, Stage
+from annotation_site.queries.projects.plan import editable_stages, stage_to_add
+from pssa_core.patterns import check_patterns
+from pssa_core.plan import Filter
+
+MOST_STAGES = 200
+
+
+def add_stage(project: Project, **settings: Any) -> Stage:
+    """Settings that are left out repeat the last stage's."""
+    if project.budget is not None:
+        raise ValidationError(_("The adaptive plan has no stages. Raise the number of posts wanted instead."))
+    with locked(project.pk):
+        if project.stages.count() >= MOST_STAGES:
+            raise ValidationError(_("A project can have %(limit)s stages at most.") % {"limit": MOST_STAGES})
+        return _save(stage_to_add(project), settings)
+
+
+def update_stage(stage: Stage, **settings: Any) -> Stage:
+    with locked(stage.project_id) as project:
+        return _save(_editable(project, stage), settings)
+
+
+def delete_stage(stage: Stage) -> None:
+    with locked(stage.project_id) as project:
+        _editable(project, stage).delete()
+        audit.record(project.pk, audit.Action.STAGE, deleted=stage.pk)
+
+
+def _editable(project: Project, stage: Stage) -> Stage:
+    current = editable_stages(project).filter(pk=stage.pk).first()
+    if current is None:
+        raise ValidationError(_("This stage's block has been drawn, so the stage cannot be changed."))
+    return current
+
+
+def _save(stage: Stage, settings: dict[str, Any]) -> Stage:
+    for name, value in settings.items():
+        setattr(stage, name, value)
+    if not stage.filters and not stage.patterns:
+        raise ValidationError(_("Choose at least one prefilter, or write a pattern."))
+    if Filter.BERT in stage.filters:
+        require_bert()
+    with as_refusal():
+        check_patterns(stage.patterns)
+    stage.clean_fields()
+    stage.save()
+    audit.record(stage.project_id, audit.Action.STAGE, stage=stage.pk, size=stage.size)
+    return stage

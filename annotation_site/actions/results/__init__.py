@@ -1,0 +1,1 @@
+"""The writes that concern models, what they find, and exports."""

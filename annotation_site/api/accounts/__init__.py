@@ -1,0 +1,1 @@
+"""The API calls that concern the accounts of managers and reviewers."""

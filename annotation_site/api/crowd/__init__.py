@@ -1,0 +1,1 @@
+"""The API calls that concern annotators, their checks and their pay."""

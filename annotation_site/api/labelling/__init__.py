@@ -1,0 +1,1 @@
+"""The API calls that concern the queue of items, the answers and the rulings."""

@@ -1,0 +1,132 @@
+"""The annotators' one endpoint. Answers are checked by hand, since a bad one must not reject its batch."""
+
+from dataclasses import replace
+from typing import Any, TypeGuard
+
+from django.utils.translation import gettext as _
+from rest_framework.decorators import api_view, permission_classes
+from rest_framework.exceptions import NotAuthenticated, NotFound, PermissionDenied, ValidationError
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation_site.actions.labelling import work as actions
+from annotation_site.actions.labelling.answering import Answer, Rejection, recall
+from annotation_site.actions.labelling.leasing import Lease
+from annotation_site.api.labelling import disguise
+from annotation_site.models import Annotator, Assignment, Link
+from annotation_site.queries.labelling.queue import own_progress
+from annotation_site.queries.pool.contexts import surroundings
+from pssa_core.crowd.screening import SKIPS_TO_WARN
+from pssa_core.text import storable
+
+MOST_ANSWERS = 1000
+MOST_ITEMS = 200
+USUAL_ITEMS = 10
+MAX_COMMENT_LENGTH = 500
+
+
+@api_view(["POST"])
+@permission_classes([AllowAny])
+def work(request: Request, project_id: int) -> Response:
+    annotator = _annotator(request, project_id)
+    body: Any = request.data
+    if not isinstance(body, dict):
+        raise ValidationError(_("Send a JSON object."))
+    given, want = body.get("answers", []), body.get("want", USUAL_ITEMS)
+    if not isinstance(given, list) or len(given) > MOST_ANSWERS:
+        raise ValidationError({"answers": _("Send a list of %(limit)s at most.") % {"limit": MOST_ANSWERS}})
+    if not _is_natural(want):
+        raise ValidationError({"want": _("Send a whole number, zero or more.")})
+
+    recalled = body.get("recall", [])
+    if not isinstance(recalled, list) or len(recalled) > MOST_ITEMS or not all(map(_is_natural, recalled)):
+        raise ValidationError({"recall": _("Send a list of %(limit)s at most.") % {"limit": MOST_ITEMS}})
+
+    key = annotator.disguise_key
+    parsed = [_parse(answer) for answer in given]
+    numbers = {disguise.reference(key, each.item): each.item for each in parsed if isinstance(each, Answer)}
+    answers = [
+        replace(each, item=disguise.reference(key, each.item)) for each in parsed if isinstance(each, Answer)
+    ]
+    leaving, finish = body.get("release") is True, body.get("finish") is True
+    result = actions.work(actions.Visit(annotator, answers, min(want, MOST_ITEMS), leaving, finish))
+    rejections = [each for each in parsed if isinstance(each, Rejection)]
+    rejections += [each._replace(item=numbers[each.item or 0]) for each in result.saved.rejections]
+    around = surroundings([lease.sentence for lease in result.items if lease.sentence])
+    reply = {
+        "state": result.state,
+        "reason": result.reason,
+        "items": [_item(key, lease, around) for lease in result.items],
+        "rejected": [rejection._asdict() for rejection in rejections],
+        "guideline_version": result.guideline_version,
+    }
+    extras = {
+        "feedback": [each._replace(item=numbers[each.item])._asdict() for each in result.saved.feedback],
+        "practice": result.practice,
+        "pause": result.pause,
+        "suspension": annotator.suspension,
+        "warning": "skipping" if annotator.skipping >= SKIPS_TO_WARN else None,
+        "link": result.link and _link(result.link),
+        "stored": recalled and _stored(annotator, recalled),
+    }
+    progress = own_progress(annotator) if body.get("progress") is True else {}
+    return Response({**reply, **{name: value for name, value in extras.items() if value}, **progress})
+
+
+def _item(key: int, lease: Lease, around: dict[int, Any]) -> dict[str, object]:
+    extras = {lease.note: bool(lease.note), "context": around.get(lease.sentence or 0)}
+    return {
+        "item": disguise.shown(key, lease.item),
+        "text": lease.text,
+        **{name: value for name, value in extras.items() if value},
+    }
+
+
+def _link(link: Link) -> dict[str, object]:
+    """The code and the completion URL are sent only once they are earned."""
+    figures = {"done": link.done, "quota": link.quota}
+    if not link.closed_at:
+        return {**figures, "code": None}
+    url = link.batch and link.batch.completion_url
+    return {**figures, "code": link.code, **({"completion_url": url} if url else {})}
+
+
+def _stored(annotator: Annotator, numbers: list[int]) -> list[dict[str, object]]:
+    by_reference = {disguise.reference(annotator.disguise_key, number): number for number in numbers}
+    answers = recall(annotator, list(by_reference))
+    return [answer._replace(item=by_reference[answer.item])._asdict() for answer in answers]
+
+
+def _annotator(request: Request, project_id: int) -> Annotator:
+    if not request.successful_authenticator:
+        raise NotAuthenticated
+    annotator = request.auth
+    if not isinstance(annotator, Annotator):
+        raise PermissionDenied(_("Use an annotator's token."))
+    if annotator.project_id != project_id:
+        raise NotFound
+    return annotator
+
+
+def _parse(answer: object) -> Answer | Rejection:
+    if not isinstance(answer, dict) or not _is_natural(item := answer.get("item")):
+        return Rejection(None, "malformed")
+    labels, revision = answer.get("labels"), answer.get("revision")
+    seconds, flag, comment = answer.get("seconds"), answer.get("flag") or "", answer.get("comment") or ""
+    if (
+        (revision is not None and not _is_natural(revision))
+        or (seconds is not None and not (type(seconds) in (int, float) and 0 <= seconds < 2**63))
+        or flag not in ("", *Assignment.Flag.values)
+        or not isinstance(comment, str)
+    ):
+        return Rejection(item, "malformed")
+    if answer.get("skip") is True or (flag and not labels):
+        labels = None
+    elif not isinstance(labels, list) or not all(isinstance(label, str) for label in labels):
+        return Rejection(item, "invalid_labels")
+    return Answer(item, labels, revision, seconds, flag, storable(comment[:MAX_COMMENT_LENGTH]))
+
+
+def _is_natural(value: object) -> TypeGuard[int]:
+    return type(value) is int and 0 <= value < 2**63

@@ -1,0 +1,1 @@
+"""The API calls that concern the posts, and the files that they come in."""

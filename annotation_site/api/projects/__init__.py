@@ -1,0 +1,1 @@
+"""The API calls that concern a project, its plan and its loop."""

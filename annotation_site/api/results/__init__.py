@@ -1,0 +1,1 @@
+"""The API calls that concern models, what they find, and exports."""

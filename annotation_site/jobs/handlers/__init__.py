@@ -1,0 +1,1 @@
+"""Each module here does one kind of job. `jobs/kinds.py` lists them."""

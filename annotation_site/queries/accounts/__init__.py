@@ -1,0 +1,1 @@
+"""The reads that concern the accounts of managers and reviewers."""

@@ -1,0 +1,1 @@
+"""The reads that concern annotators, their checks and their pay."""

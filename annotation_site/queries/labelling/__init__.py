@@ -1,0 +1,1 @@
+"""The reads that concern the queue of items, the answers and the rulings."""

@@ -1,0 +1,1 @@
+"""The reads that concern a project, its plan and its loop."""

@@ -1,0 +1,70 @@
+"""Why the work is stuck, and what the manager can do about it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.utils.translation import gettext as _
+
+from annotation_site.models import Job, Project
+from annotation_site.queries.crowd.checks import resting_checks
+from annotation_site.queries.jobs import lacks_worker, unfinished_draw
+from annotation_site.queries.labelling import queue
+from annotation_site.queries.pool.posts import latest_upload
+from annotation_site.queries.projects.bert import awaited_job
+
+
+@dataclass(frozen=True)
+class Problem:
+    code: str
+    message: str
+
+
+def problems(project: Project, now: datetime) -> list[Problem]:
+    found = []
+    if lacks_worker(project, now):
+        message = _(
+            "No background worker is responding, so uploads and new blocks are waiting. Restart PSSA, or ask "
+            "whoever runs the server to check the worker and Redis. The work then carries on by itself."
+        )
+        found.append(Problem("no_worker", message))
+    if (draw := unfinished_draw(project) or awaited_job(project)) and draw.state == Job.State.FAILED:
+        message = _("The next block could not be drawn. %(error)s Put that right, then try again.")
+        found.append(Problem("draw_failed", message % {"error": draw.error}))
+    upload = latest_upload(project)
+    if (
+        upload
+        and upload.job.state == Job.State.FAILED
+        and not project.blocks.filter(drawn_at__gt=upload.created_at)
+    ):
+        message = _("Nothing was imported from %(name)s. %(error)s")
+        found.append(Problem("import_failed", message % {"name": upload.name, "error": upload.job.error}))
+    if project.quality_checks and (resting := resting_checks(project).count()):
+        message = _(
+            "The guideline or the labels have changed, so %(count)s practice and check items are resting. "
+            "They test nobody until you have looked at them and kept those that still fit."
+        )
+        found.append(Problem("checks_resting", message % {"count": resting}))
+    has_work = project.state == Project.State.RUNNING or (
+        project.serves_items and queue.open_items(project).exists()
+    )
+    if has_work and (problem := _lack_of_people(project, now)):
+        found.append(problem)
+    return found
+
+
+def _lack_of_people(project: Project, now: datetime) -> Problem | None:
+    invited = queue.invited(project).count()
+    if invited < project.votes and not project.batches.exists():
+        message = _(
+            "There are too few annotators: each post needs %(votes)s, and the project has %(invited)s. "
+            "Invite more, or lower “People per post” in the settings."
+        )
+        return Problem("too_few_annotators", message % {"votes": project.votes, "invited": invited})
+    items = queue.open_items(project)
+    if items.exists() and not queue.answerable(items, queue.around(project, now)).exists():
+        message = _(
+            "Nobody who can answer the remaining posts is working now. "
+            "Ask the annotators to open their links, or invite more."
+        )
+        return Problem("nobody_working", message)
+    return None

@@ -1,0 +1,1 @@
+"""The reads that concern models, what they find, and exports."""

@@ -1,0 +1,1 @@
+"""The stored files, and the cache of what is worked out from the posts."""

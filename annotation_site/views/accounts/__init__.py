@@ -1,0 +1,1 @@
+"""The pages that concern the accounts of managers and reviewers."""

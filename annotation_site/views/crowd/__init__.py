@@ -1,0 +1,1 @@
+"""The pages that concern annotators, their checks and their pay."""

@@ -1,0 +1,1 @@
+"""The pages that concern the queue of items, the answers and the rulings."""

@@ -1,0 +1,1 @@
+"""The pages that concern a project, its plan and its loop."""

@@ -1,0 +1,1 @@
+"""The pages that concern models, what they find, and exports."""
