@@ -10,7 +10,7 @@ from annotation_site.models import Block, Item, Post
 from tests.support.api import ApiProject, demo_project
 from tests.support.posts import FEELING, OTHER, demo_file, demo_labels, jsonl
 
-FIXTURES = Path(__file__).parents[1] / "fixtures"
+FIXTURES = Path(__file__).parents[2] / "fixtures"
 
 
 def download(project, name):

@@ -11,7 +11,7 @@ from django.core.management import call_command
 from tests.support.environment import clean_environment
 from tests.support.services import program
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 CATALOGUE = "annotation_site/locale/ja/LC_MESSAGES/django"
 
 
