@@ -11,6 +11,7 @@ from annotation_site.jobs.handlers.encode_pool import site_vectors
 from annotation_site.jobs.runner import run_job
 from annotation_site.models import Encoding, Item, Job
 from pssa_core.learning.model import load_model
+from tests.released.scoring import assert_scores_as_released
 from tests.support.api import ApiProject, run_jobs
 from tests.support.pages import open_every_page_in_every_state
 from tests.support.posts import demo_file, invented_posts, jsonl
@@ -46,6 +47,11 @@ def test_eight_bit_vectors_match_those_of_the_gpus_code():
     exact = encoding.in_batches(mean, tokenizer(texts)["input_ids"], tokenizer.pad_token_id)
     assert (exact * vectors).sum(axis=1).min() > 0.95 * np.linalg.norm(vectors[0])
     assert vectors[0] @ vectors[1] > vectors[0] @ vectors[2]
+
+
+def test_a_released_model_scores_as_it_did(tmp_path):
+    # The 8-bit encoder rounds differently on each kind of processor.
+    assert_scores_as_released("bert", tmp_path, tolerance=0.03)
 
 
 def test_each_post_is_encoded_once_even_across_a_restart(monkeypatch):
