@@ -4,24 +4,25 @@ from django.urls import include, path
 from django.views.i18n import set_language
 
 from annotation_site.actions.projects.control import CONTROLS
-from annotation_site.views import errors, health
-from annotation_site.views.accounts import sign_in, team
-from annotation_site.views.crowd import annotators, approval, hiring, quality
+from annotation_site.views import health
+from annotation_site.views.accounts import sign_in, team, tokens
+from annotation_site.views.crowd import annotators, hiring, merges, payment, quality
 from annotation_site.views.labelling import review, work
-from annotation_site.views.pool import erasure, posts
-from annotation_site.views.projects import dashboard, overview, plan, settings
-from annotation_site.views.results import learning, opinions
+from annotation_site.views.pool import erasure, posts, uploads
+from annotation_site.views.projects import audit_log, dashboard, deletion, overview, plan, settings
+from annotation_site.views.results import exports, learning, opinions
+from annotation_site.web import errors
 
 project_patterns = [
     path("", dashboard.dashboard, name="dashboard"),
     *(path(f"{name}/", overview.control, {"name": name}, name=name) for name in CONTROLS),
-    path("posts/", posts.posts, name="posts"),
-    path("posts/check/", posts.check_file, name="check-file"),
+    path("posts/", uploads.posts, name="posts"),
+    path("posts/check/", uploads.check_file, name="check-file"),
     path("posts/browse/", posts.pool, name="pool"),
     path("posts/erase/", erasure.begin, name="erase"),
     path("posts/erase/<int:job_id>/", erasure.preview, name="erasure"),
     path("dictionary/edit/", plan.edit_dictionary, name="edit-dictionary"),
-    path("posts/<int:upload_id>/remove/", posts.remove_upload, name="remove-upload"),
+    path("posts/<int:upload_id>/remove/", uploads.remove_upload, name="remove-upload"),
     path("annotators/", annotators.annotators, name="annotators"),
     path("label/", annotators.label_myself, name="label-myself"),
     path("review/", review.review, name="review"),
@@ -31,20 +32,20 @@ project_patterns = [
     path("crowd/links/", hiring.issue, name="issue"),
     path("crowd/links/<int:batch_id>/revoke/", hiring.revoke_batch, name="revoke-batch"),
     path("crowd/rehearse/", hiring.rehearse, name="rehearse"),
-    path("approval/", approval.payment, name="payment"),
-    path("approval/claims/<int:claim_id>/", approval.overrule, name="overrule"),
-    path("approval/links/<int:link_id>/", approval.overrule_link, name="overrule-link"),
-    path("approval/merge/", approval.merge, name="merge"),
-    path("approval/merges/<int:merge_id>/undo/", approval.undo_merge, name="undo-merge"),
+    path("approval/", payment.payment, name="payment"),
+    path("approval/claims/<int:claim_id>/", payment.overrule, name="overrule"),
+    path("approval/links/<int:link_id>/", payment.overrule_link, name="overrule-link"),
+    path("approval/merge/", merges.merge, name="merge"),
+    path("approval/merges/<int:merge_id>/undo/", merges.undo_merge, name="undo-merge"),
     path("quality/", quality.quality, name="quality"),
     path("quality/resting/", quality.resting, name="resting"),
     path("quality/checks/<int:check_id>/retire/", quality.retire, name="retire"),
     path("quality/items/<int:item_id>/promote/", quality.promote, name="promote"),
-    path("log/", quality.log, name="log"),
-    path("export/", posts.exports, name="exports"),
+    path("log/", audit_log.log, name="log"),
+    path("export/", exports.exports, name="exports"),
     path("settings/", settings.settings, name="settings"),
     path("managers/", team.managers, name="managers"),
-    path("delete/", team.delete, name="delete"),
+    path("delete/", deletion.delete, name="delete"),
     path("plan/", plan.plan, name="plan"),
     path("plan/bert/", plan.prepare, name="prepare"),
     path("preview/", plan.preview, name="preview"),
@@ -69,7 +70,7 @@ urlpatterns = [
     path("login/<int:manager_id>/<str:token>/", sign_in.sign_in_link, name="sign-in-link"),
     path("logout/", LogoutView.as_view(), name="logout"),
     path("password/", sign_in.password, name="password"),
-    path("tokens/", sign_in.tokens, name="tokens"),
+    path("tokens/", tokens.tokens, name="tokens"),
     path("health/", health.health, name="health"),
     path("language/", login_not_required(set_language), name="language"),
 ]

@@ -17,7 +17,7 @@ def as_refusal() -> Iterator[None]:
         raise ValidationError(worded(gettext(error.template), error.values)) from error
 
 
-def chosen_labels(project: Project, labels: Sequence[str]) -> list[str]:
+def validated_labels(project: Project, labels: Sequence[str]) -> list[str]:
     if not project.label_set.allows(labels):
         raise ValidationError(gettext("Choose one label, or several that can be chosen together."))
     return project.label_set.ordered(labels)

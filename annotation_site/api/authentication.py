@@ -7,7 +7,7 @@ from rest_framework.exceptions import AuthenticationFailed, Throttled
 from rest_framework.request import Request
 
 from annotation_site.models import Annotator
-from annotation_site.queries.accounts.access import annotator_with, manager_with
+from annotation_site.queries.accounts.token_holders import annotator_with, manager_with
 from annotation_site.web.rate_limits import too_many_wrong_links
 
 

@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 from django.core.files.base import ContentFile
 from django.db import transaction
 
-from annotation_site.actions.crowd.people import invite, join_own_project
+from annotation_site.actions.crowd.annotators import invite, join_own_project
 from annotation_site.actions.labelling.answering import Answer
 from annotation_site.actions.labelling.work import Visit, work
 from annotation_site.actions.pool.uploads import ImportOptions, upload_posts

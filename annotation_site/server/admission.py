@@ -16,7 +16,7 @@ from rest_framework.request import Request
 
 from annotation_site.api.authentication import HashedTokenAuthentication
 from annotation_site.storage import disk
-from annotation_site.views import errors
+from annotation_site.web import errors
 from annotation_site.web.language import JapaneseFirstMiddleware
 
 logger = logging.getLogger(__name__)

@@ -12,7 +12,7 @@ from django.utils.crypto import salted_hmac
 
 from annotation_site.actions.accounts import submissions
 from annotation_site.queries.accounts.access import manager_of
-from annotation_site.views.errors import already_sent
+from annotation_site.web.errors import already_sent
 
 _SECRET_ADDRESSES = ("/work/", "/join/")  # They must not be stored, and to be sent there twice does no harm.
 

@@ -3,7 +3,7 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from annotation_site.actions.accounts.sign_in import ensure_manager
-from annotation_site.actions.crowd.people import issue_token
+from annotation_site.actions.accounts.tokens import issue_token
 from annotation_site.models import Check, Document, Item, Post, Project
 from tests.support import traces
 from tests.support.api import ApiProject, demo_project, run_jobs, token_client

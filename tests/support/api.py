@@ -9,7 +9,7 @@ from django.db.models import F
 from rest_framework.test import APIClient
 
 from annotation_site.actions.accounts.sign_in import ensure_manager
-from annotation_site.actions.crowd.people import issue_token
+from annotation_site.actions.accounts.tokens import issue_token
 from annotation_site.api.labelling import disguise
 from annotation_site.jobs.runner import run_job
 from annotation_site.models import Annotator, Job, Project

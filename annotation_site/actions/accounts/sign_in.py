@@ -10,9 +10,9 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from annotation_site.actions.crowd.people import new_secret
+from annotation_site.actions.accounts.tokens import new_secret
 from annotation_site.models import SignInLink, Token
-from annotation_site.queries.accounts.lookup import account_named, tidy_name
+from annotation_site.queries.accounts.names import account_named, tidy_name
 
 LINK_LASTS = timedelta(days=3)
 LONGEST_NAME = 150
@@ -38,12 +38,12 @@ def new_sign_in_path(account: User, maker: User | None = None) -> str:
     return reverse("sign-in-link", args=[account.pk, secret])
 
 
-def end_link(account: User) -> None:
+def end_sign_in_link(account: User) -> None:
     SignInLink.objects.filter(account=account).delete()
 
 
 @transaction.atomic
-def spend_link(link: SignInLink) -> bool:
+def spend_sign_in_link(link: SignInLink) -> bool:
     """Return False if another request was first."""
     deleted, _tables = SignInLink.objects.filter(pk=link.pk, digest=link.digest).delete()
     if not deleted:
@@ -63,7 +63,7 @@ def save_password(account: User, *, keep_seats: bool = False) -> int:
     A seat is the labelling page that a manager opens for themselves.
     """
     account.save(update_fields=["password"])
-    end_link(account)
+    end_sign_in_link(account)
     if not keep_seats:
         Token.objects.filter(annotator__manager=account).delete()
     ended, _tables = Token.objects.filter(manager=account).delete()

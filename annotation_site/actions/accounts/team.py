@@ -5,11 +5,12 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from annotation_site.actions import audit
-from annotation_site.actions.accounts.sign_in import create_account, end_link, new_sign_in_path
-from annotation_site.actions.crowd.people import revoke
+from annotation_site.actions.accounts.sign_in import create_account, end_sign_in_link, new_sign_in_path
+from annotation_site.actions.crowd.annotators import revoke
 from annotation_site.actions.locking import locked
 from annotation_site.models import Project, Reviewer, Sponsorship
-from annotation_site.queries.accounts.lookup import account_named, may_let_in
+from annotation_site.queries.accounts.names import account_named
+from annotation_site.queries.accounts.sign_in import may_let_in
 
 
 def add_manager(project: Project, by: User, name: str) -> tuple[User, str | None]:
@@ -32,7 +33,7 @@ def remove_manager(project: Project, manager: User) -> None:
         if not project.managers.exclude(pk=manager.pk).exists():
             raise ValidationError(_("A project needs at least one manager."))
         project.managers.remove(manager)
-        end_link(manager)
+        end_sign_in_link(manager)
         audit.record(project.pk, audit.Action.PEOPLE, manager_removed=manager.username)
         for seat in project.annotators.filter(manager=manager):
             revoke(seat)

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from annotation_site.actions import audit
 from annotation_site.actions.labelling.settling import release
 from annotation_site.actions.locking import locked
-from annotation_site.actions.refusals import chosen_labels
+from annotation_site.actions.refusals import validated_labels
 from annotation_site.models import Assignment, Check, Item, Project
 from annotation_site.queries.crowd.checks import kept_checks, live_checks, resting_checks
 
@@ -23,7 +23,7 @@ def add_check(project: Project, text: str, labels: Sequence[str], **more: object
             raise ValidationError(
                 _("A project can have %(limit)s check items at most.") % {"limit": MOST_CHECKS}
             )
-        check = Check(project=project, text=text, labels=chosen_labels(project, labels), **more)
+        check = Check(project=project, text=text, labels=validated_labels(project, labels), **more)
         check.clean_fields()
         check.save()
         audit.record(project.pk, audit.Action.CHECKS, added=check.pk)

@@ -7,8 +7,8 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotation_site.actions import audit
+from annotation_site.actions.accounts.tokens import issue_token, new_secret
 from annotation_site.actions.crowd import links
-from annotation_site.actions.crowd.people import issue_token, new_secret
 from annotation_site.actions.labelling.settling import release
 from annotation_site.actions.locking import locked
 from annotation_site.actions.projects.loop import advance

@@ -12,8 +12,8 @@ from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from annotation_site.actions.accounts.tokens import issue_token
 from annotation_site.actions.crowd import links
-from annotation_site.actions.crowd.people import issue_token
 from annotation_site.actions.locking import locked
 from annotation_site.models import Batch, Link, Project
 from annotation_site.queries.crowd.ledger import links_with_outcome

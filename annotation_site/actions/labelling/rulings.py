@@ -9,7 +9,7 @@ from annotation_site.actions.crowd import checks
 from annotation_site.actions.labelling.settling import settle
 from annotation_site.actions.locking import locked
 from annotation_site.actions.projects.loop import advance
-from annotation_site.actions.refusals import chosen_labels
+from annotation_site.actions.refusals import validated_labels
 from annotation_site.models import Check, Item, Project
 from annotation_site.queries.labelling.review import example_line, ruled_items
 
@@ -28,7 +28,7 @@ def rule(
     With `first`, the caller has seen no ruling on the item, so a different one is not replaced.
     """
     with locked(item.project_id) as project:
-        chosen = [] if exclude else chosen_labels(project, labels)
+        chosen = [] if exclude else validated_labels(project, labels)
         item.refresh_from_db(fields=["state", "excluded", "labels"])
         if first and (item.state == Item.State.RULED or item.excluded) and item.labels != chosen:
             message = _(

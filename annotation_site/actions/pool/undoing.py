@@ -13,7 +13,7 @@ from annotation_site.jobs import lifecycle, sharing
 from annotation_site.jobs.handlers.import_file import delete_rows_of
 from annotation_site.models import Finding, Job, Upload, sql
 from annotation_site.queries.batches import in_batches
-from annotation_site.queries.pool.posts import obstacle_to_undoing
+from annotation_site.queries.pool.uploads import obstacle_to_undoing
 from annotation_site.storage import write_ahead_log
 from pssa_core.errors import InputError
 

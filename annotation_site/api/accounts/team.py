@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation_site.actions.accounts import team
-from annotation_site.actions.crowd.people import issue_token
+from annotation_site.actions.accounts.tokens import issue_token
 from annotation_site.api.serializers import NameSerializer, validated
 from annotation_site.models import Token
 from annotation_site.queries.accounts.access import manager_of, own_project, own_tokens

@@ -11,12 +11,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation_site.actions.crowd import checks as check_actions
-from annotation_site.actions.crowd.people import invite, revoke
+from annotation_site.actions.crowd.annotators import invite, revoke
 from annotation_site.actions.crowd.screening import DECISIONS
 from annotation_site.api.serializers import NameSerializer, validated
 from annotation_site.models import Annotator, Check
 from annotation_site.queries.accounts.access import own_project
-from annotation_site.queries.crowd import quality as figures
+from annotation_site.queries.crowd.agreement import FirstAnswers
+from annotation_site.queries.crowd.annotators import annotator_records, listed_annotators
 from annotation_site.queries.crowd.checks import checks_with_results, resting_checks
 from annotation_site.web.addresses import work_link
 
@@ -59,26 +60,26 @@ def annotators(request: Request, project_id: int) -> Response:
         [(annotator, token)] = invite(project, [validated(NameSerializer, request)["name"]])
         details = {**AnnotatorSerializer(annotator).data, "token": token, "link": work_link(request, token)}
         return Response(details, status=201)
-    rows = [dict(vars(record)) for record in figures.records(project)]
+    rows = [dict(vars(record)) for record in annotator_records(project)]
     return Response([{**AnnotatorSerializer(row.pop("annotator")).data, **row} for row in rows])
 
 
 @api_view(["DELETE"])
 def annotator(request: Request, project_id: int, annotator_id: int) -> Response:
-    revoke(get_object_or_404(figures.people(own_project(request, project_id)), pk=annotator_id))
+    revoke(get_object_or_404(listed_annotators(own_project(request, project_id)), pk=annotator_id))
     return Response(status=204)
 
 
 @api_view(["POST"])
 def decision(request: Request, project_id: int, annotator_id: int, name: str) -> Response:
-    DECISIONS[name](get_object_or_404(figures.people(own_project(request, project_id)), pk=annotator_id))
+    DECISIONS[name](get_object_or_404(listed_annotators(own_project(request, project_id)), pk=annotator_id))
     return Response(status=204)
 
 
 @api_view(["GET"])
 def agreement(request: Request, project_id: int) -> Response:
     project = own_project(request, project_id)
-    names, rows = project.label_set.names, figures.FirstAnswers(project).by_block()
+    names, rows = project.label_set.names, FirstAnswers(project).by_block()
     return Response([{**asdict(row), "labels": dict(zip(names, row.labels, strict=True))} for row in rows])
 
 

@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from annotation_site.actions.crowd import hiring, paying
 from annotation_site.api.serializers import validated
 from annotation_site.models import Batch, Claim, CodeList, Link
-from annotation_site.queries.accounts.access import chosen_list, own_project
+from annotation_site.queries.accounts.access import code_list_by_typed_id, own_project
 from annotation_site.queries.crowd import costs as figures
 from annotation_site.queries.crowd import ledger
 from annotation_site.web.addresses import batch_link, reachable_by_strangers, work_link
@@ -114,7 +114,7 @@ def payments(request: Request, project_id: int) -> Response:
         checked = paying.check_codes(project, **validated(ClaimsSerializer, request))
         results = [_result(line, claim, checked.code_list) for line, claim in checked.rows]
     else:
-        code_list = chosen_list(project, request.query_params.get("list", ""))
+        code_list = code_list_by_typed_id(project, request.query_params.get("list", ""))
         results = [ledger.as_row(claim, code_list) for claim in ledger.claims_in(project, code_list)]
     unclaimed = LinkSerializer(ledger.unclaimed_links(project), many=True)
     lists = CodeListSerializer(project.code_lists.all(), many=True)

@@ -20,7 +20,7 @@ from annotation_site.actions.results.job_requests import remove_job
 from annotation_site.api.serializers import FileSerializer, JobSerializer, validated
 from annotation_site.jobs import lifecycle
 from annotation_site.models import Job
-from annotation_site.queries.accounts.access import chosen, own_job, own_project
+from annotation_site.queries.accounts.access import by_typed_id, own_job, own_project
 from annotation_site.queries.pool.posts import search_pool
 from pssa_core.readers.ids import listed_ids
 
@@ -77,7 +77,9 @@ def removals(request: Request, project_id: int) -> Response:
     given = validated(IdsSerializer, request)
     with as_refusal():
         ids = listed_ids(given["ids"])
-    only_in = chosen(project.uploads.all(), str(given["upload"])) if given.get("upload") is not None else None
+    only_in = (
+        by_typed_id(project.uploads.all(), str(given["upload"])) if given.get("upload") is not None else None
+    )
     return Response({"job": erasing.erase_at_once(project, ids, only_in).pk}, status=202)
 
 

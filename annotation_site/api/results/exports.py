@@ -12,7 +12,7 @@ from rest_framework.request import Request
 
 from annotation_site.actions import audit
 from annotation_site.models import Project
-from annotation_site.queries.accounts.access import chosen_list, own_project
+from annotation_site.queries.accounts.access import code_list_by_typed_id, own_project
 from annotation_site.queries.results import exports, tool_formats
 from annotation_site.queries.results.opinion_search import Search
 from annotation_site.queries.results.opinions import Opinions
@@ -53,7 +53,7 @@ def _table(request: Request, project: Project, name: str) -> exports.Table:
         "labels": exports.labels,
         "answers": lambda own: exports.answers(own, names=query.get("names") == "1"),
         "dropped": lambda own: exports.dropped(own, query.get("upload", "")),
-        "payments": lambda own: exports.payments(own, chosen_list(own, query.get("list", ""))),
+        "payments": lambda own: exports.payments(own, code_list_by_typed_id(own, query.get("list", ""))),
         "opinions": lambda own: Search(query).among(Opinions.of(own)).table(),
     }
     if name not in tables:

@@ -6,7 +6,7 @@ from tempfile import TemporaryFile
 from annotation_site.actions.results.scoring import model_for
 from annotation_site.jobs import lifecycle
 from annotation_site.models import Job
-from annotation_site.queries.results.verdicts import peoples_verdicts
+from annotation_site.queries.results.peoples_labels import peoples_labels
 from pssa_core.readers import Columns, read_rows
 from pssa_core.table_labelling import label_table
 
@@ -20,5 +20,5 @@ def run_file_labelling(job: Job) -> None:
         def report() -> None:
             lifecycle.report(job, progress=0.99 * source.tell() / source.size)
 
-        counts = label_table(model, rows, output, ending, peoples_verdicts(job.project), report)
+        counts = label_table(model, rows, output, ending, peoples_labels(job.project), report)
         lifecycle.finish_with_file(job, {"name": f"{name.stem}-labelled{ending}", **counts}, output)

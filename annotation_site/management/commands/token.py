@@ -1,6 +1,6 @@
 from django.contrib.auth.models import User
 
-from annotation_site.actions.crowd.people import issue_token
+from annotation_site.actions.accounts.tokens import issue_token
 from annotation_site.management.manager_command import ManagerCommand
 
 

@@ -8,15 +8,12 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
 from annotation_site.models import (
-    Annotator,
-    Batch,
     CodeList,
     Job,
     Project,
     Reviewer,
     Token,
     TrainedModel,
-    sql,
 )
 
 
@@ -54,34 +51,11 @@ def own_model(request: HttpRequest, project_id: int, model_id: int) -> TrainedMo
     )
 
 
-def chosen(candidates: Any, typed_id: str) -> Any:
+def by_typed_id(candidates: Any, typed_id: str) -> Any:
     """Return the one that a button or an address names."""
     return get_object_or_404(candidates, pk=typed_id[:20] if typed_id.isdecimal() else None)
 
 
-def chosen_list(project: Project, typed_id: str) -> CodeList | None:
+def code_list_by_typed_id(project: Project, typed_id: str) -> CodeList | None:
     """Return None if no list of codes was asked for."""
-    return chosen(project.code_lists.all(), typed_id) if typed_id else None
-
-
-def annotator_with(token: str) -> Annotator | None:
-    rows = sql.often(
-        f"""SELECT {sql.columns(Annotator)}, t.link_id, p.disguise_key FROM annotation_site_annotator
-        JOIN annotation_site_project p ON p.id = project_id
-        JOIN annotation_site_token t ON t.annotator_id = annotation_site_annotator.id WHERE t.digest = %s""",
-        Token.digest_of(token),
-    )
-    if not rows:
-        return None
-    annotator = sql.instance(Annotator, rows[0])
-    annotator.link_id, annotator.disguise_key = rows[0][-2:]
-    return annotator
-
-
-def batch_with(token: str) -> Batch | None:
-    return Batch.objects.filter(shared_digest=Token.digest_of(token)).first()
-
-
-def manager_with(token: str) -> User | None:
-    owner = Token.objects.filter(digest=Token.digest_of(token)).values("manager")
-    return User.objects.filter(pk__in=owner, is_active=True).first()
+    return by_typed_id(project.code_lists.all(), typed_id) if typed_id else None

@@ -4,7 +4,7 @@ from django.db.models import Count, Q
 from django.utils.translation import gettext as _
 
 from annotation_site.models import Assignment, Project
-from annotation_site.queries.crowd.quality import people
+from annotation_site.queries.crowd.annotators import listed_annotators
 from annotation_site.queries.labelling import queue
 
 _MOST_NAMES = 5
@@ -21,7 +21,7 @@ def reopened(project: Project) -> str:
     able = (
         queue.invited(project).alias(handled=Count("assignments", filter=handled)).filter(handled__lt=posts)
     )
-    names = list(able.filter(pk__in=people(project)).order_by("id").values_list("name", flat=True))
+    names = list(able.filter(pk__in=listed_annotators(project)).order_by("id").values_list("name", flat=True))
     unused_links = able.count() - len(names)
     sentences = [_("Posts that have reopened and need more answers: %(count)s.") % {"count": posts}]
     if not project.serves_items:

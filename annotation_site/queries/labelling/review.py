@@ -10,7 +10,7 @@ from django.db.models.functions import Cast, Coalesce
 
 from annotation_site.models import Assignment, Item, Project
 from annotation_site.queries.labelling.queue import with_counted_answers
-from annotation_site.queries.results.verdicts import IS_RULED
+from annotation_site.queries.results.peoples_labels import IS_RULED
 
 _ABOVE_ANY_ID = 2**36
 

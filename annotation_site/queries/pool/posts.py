@@ -3,9 +3,8 @@ from typing import Any
 
 from django.db.models import Q, QuerySet, Sum
 from django.db.models.expressions import Combinable
-from django.utils.translation import gettext as _
 
-from annotation_site.models import Post, Project, Upload, sql
+from annotation_site.models import Post, Project, sql
 from annotation_site.queries.batches import in_batches
 from annotation_site.queries.pool.search import containing, domain_of
 from pssa_core.erasure import Erased
@@ -35,10 +34,6 @@ def pool_posts(project: Project, *fields: str | Combinable) -> Iterator[list[tup
         yield from in_batches(upload.posts.all(), *fields)
 
 
-def latest_upload(project: Project) -> Upload | None:
-    return project.uploads.select_related("job").order_by("id").last()
-
-
 def search_pool(project: Project, words: str) -> QuerySet[Any]:
     """Each post has its `own_domain`."""
     words = storable(words).strip()[:200]
@@ -60,14 +55,3 @@ def pooled_digests(project_id: int, digests: Iterable[int]) -> set[int]:
 
 def erased_from(project: Project) -> Erased:
     return Erased(project.erasure_marks.values_list("mark", flat=True).iterator())
-
-
-def obstacle_to_undoing(upload: Upload) -> str | None:
-    if upload.job.pending:
-        return _("Wait until the import has finished.")
-    if upload.project.items.filter(post__upload=upload).exists():
-        return _(
-            "Some of this file's posts have been drawn, so it cannot be taken back. "
-            "Posts can still be erased by id."
-        )
-    return None

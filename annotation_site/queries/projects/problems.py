@@ -9,7 +9,7 @@ from annotation_site.models import Job, Project
 from annotation_site.queries.crowd.checks import resting_checks
 from annotation_site.queries.jobs import lacks_worker, unfinished_draw
 from annotation_site.queries.labelling import queue
-from annotation_site.queries.pool.posts import latest_upload
+from annotation_site.queries.pool.uploads import latest_upload
 from annotation_site.queries.projects.bert import awaited_job
 
 

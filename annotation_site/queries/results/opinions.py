@@ -20,7 +20,7 @@ from annotation_site.queries.jobs import jobs_of
 from annotation_site.queries.pool.posts import seeded_posts
 from annotation_site.queries.pool.search import containing, domain_of
 from annotation_site.queries.results.exports import Table
-from annotation_site.queries.results.verdicts import PEOPLES_SCORE, decided_items
+from annotation_site.queries.results.peoples_labels import PEOPLES_SCORE, decided_items
 
 
 class Opinion(NamedTuple):

@@ -11,7 +11,8 @@ from django.template.loader import render_to_string
 from django.utils import timezone, translation
 
 from annotation_site.models import Item, Project
-from annotation_site.queries.crowd.quality import FirstAnswers, people
+from annotation_site.queries.crowd.agreement import FirstAnswers
+from annotation_site.queries.crowd.annotators import listed_annotators
 from annotation_site.queries.labelling.queue import with_counted_answers
 from annotation_site.queries.pool.posts import pool_size
 from annotation_site.queries.projects.outlook import outlook
@@ -126,7 +127,7 @@ def _card(project: Project, **more: object) -> str:
         "outlook": outlook(project, current),
         "alphas": (alphas := FirstAnswers(project).alphas()),
         "label_alphas": list(zip(project.label_set.names, alphas.labels, strict=True)),
-        "annotators": people(project).filter(answer_count__gt=0, discarded=False).count(),
+        "annotators": listed_annotators(project).filter(answer_count__gt=0, discarded=False).count(),
         "votes": finished.order_by("votes").values_list("votes").annotate(Count("id")),
         "short": settled.filter(counted_answers__lt=F("votes")).count(),
         "ruled": finished.filter(state=Item.State.RULED).count(),

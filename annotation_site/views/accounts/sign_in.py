@@ -1,4 +1,4 @@
-"""Signing in, passwords and API tokens."""
+"""The pages for signing in, by password or by link, and for setting a password."""
 
 from typing import Any
 
@@ -13,11 +13,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from annotation_site.actions.accounts import sign_in
-from annotation_site.actions.crowd.people import issue_token
-from annotation_site.queries.accounts.access import chosen, manager_of, own_tokens
-from annotation_site.queries.accounts.lookup import account_named, folded_name, usable_link
-from annotation_site.views.errors import too_many_tries
+from annotation_site.queries.accounts.access import manager_of, own_tokens
+from annotation_site.queries.accounts.names import account_named, folded_name
+from annotation_site.queries.accounts.sign_in import usable_sign_in_link
 from annotation_site.web import rate_limits
+from annotation_site.web.errors import too_many_tries
 
 _CAME_BY_LINK = "came_by_link"
 
@@ -42,7 +42,7 @@ class SignIn(LoginView):
         return response
 
     def form_valid(self, form: AuthenticationForm) -> HttpResponse:
-        sign_in.end_link(form.get_user())
+        sign_in.end_sign_in_link(form.get_user())
         return super().form_valid(form)
 
 
@@ -50,9 +50,9 @@ class SignIn(LoginView):
 @never_cache
 def sign_in_link(request: HttpRequest, manager_id: int, token: str) -> HttpResponse:
     """Only the page's button spends the link, since mail scanners open every address that they see."""
-    link = usable_link(manager_id, token)
+    link = usable_sign_in_link(manager_id, token)
     if request.method == "POST":
-        if link and sign_in.spend_link(link):
+        if link and sign_in.spend_sign_in_link(link):
             login(request, link.account)
             request.session[_CAME_BY_LINK] = True
             return redirect("password" if link.maker else "projects")
@@ -82,12 +82,3 @@ def password(request: HttpRequest) -> HttpResponse:
     return render(
         request, "account/password.html", {"form": form, "has_tokens": own_tokens(request).exists()}
     )
-
-
-@never_cache
-def tokens(request: HttpRequest) -> HttpResponse:
-    if "revoke" in request.POST:
-        chosen(own_tokens(request), request.POST["revoke"]).delete()
-        return redirect("tokens")
-    secret = issue_token(manager=manager_of(request)) if "issue" in request.POST else None
-    return render(request, "account/tokens.html", {"secret": secret, "tokens": own_tokens(request)})

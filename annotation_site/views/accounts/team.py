@@ -1,4 +1,4 @@
-"""A project's managers, and its deletion."""
+"""The page on which a project's managers add and remove each other."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -7,9 +7,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from annotation_site.actions.accounts import team
-from annotation_site.actions.projects.deleting import delete_project
-from annotation_site.queries.accounts.access import chosen, manager_of, own_project
-from annotation_site.queries.accounts.lookup import may_let_in
+from annotation_site.queries.accounts.access import by_typed_id, manager_of, own_project
+from annotation_site.queries.accounts.sign_in import may_let_in
 from annotation_site.views.refusals import refusal_as_message
 from annotation_site.web.addresses import public_link
 
@@ -28,10 +27,10 @@ def managers(request: HttpRequest, project_id: int) -> HttpResponse:
                     % {"name": person},
                 )
         elif "let_in" in given:
-            person = chosen(project.managers.all(), given["let_in"])
+            person = by_typed_id(project.managers.all(), given["let_in"])
             path = team.let_in(project, me, person)
         elif "remove" in given:
-            team.remove_manager(project, person := chosen(project.managers.all(), given["remove"]))
+            team.remove_manager(project, person := by_typed_id(project.managers.all(), given["remove"]))
             if person == me:
                 return redirect("projects")
     if given and not path:
@@ -43,13 +42,3 @@ def managers(request: HttpRequest, project_id: int) -> HttpResponse:
         "link": path and public_link(request, path),
     }
     return render(request, "projects/managers.html", context)
-
-
-def delete(request: HttpRequest, project_id: int) -> HttpResponse:
-    project = own_project(request, project_id)
-    if request.method == "POST":
-        with refusal_as_message(request):
-            delete_project(project, request.POST.get("name", ""))
-            messages.success(request, _("The project is deleted."))
-            return redirect("projects")
-    return render(request, "projects/delete.html", {"project": project})

@@ -9,11 +9,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from annotation_site.actions.accounts import team
-from annotation_site.actions.crowd import people
+from annotation_site.actions.crowd.annotators import invite, join_own_project, renew_link, revoke
 from annotation_site.actions.crowd.screening import DECISIONS
 from annotation_site.models import Annotator, Project
-from annotation_site.queries.accounts.access import chosen, manager_of, own_project
-from annotation_site.queries.crowd import quality
+from annotation_site.queries.accounts.access import by_typed_id, manager_of, own_project
+from annotation_site.queries.crowd.annotators import annotator_records, listed_annotators
 from annotation_site.queries.labelling import queue
 from annotation_site.queries.labelling.reopened import reopened
 from annotation_site.views.crowd.forms import InvitationForm
@@ -31,21 +31,19 @@ def annotators(request: HttpRequest, project_id: int) -> HttpResponse:
             return _page(
                 request,
                 project,
-                [(each.name, work_link(request, token)) for each, token in people.invite(project, names)],
+                [(each.name, work_link(request, token)) for each, token in invite(project, names)],
             )
         if "reviewer" in request.POST:
             user, path = team.add_reviewer(project, manager_of(request), request.POST["reviewer"])
             return _page(request, project, [(user.username, public_link(request, path))])
         if "renew" in request.POST:
-            annotator = chosen(quality.people(project), request.POST["renew"])
-            return _page(
-                request, project, [(annotator.name, work_link(request, people.renew_link(annotator)))]
-            )
+            annotator = by_typed_id(listed_annotators(project), request.POST["renew"])
+            return _page(request, project, [(annotator.name, work_link(request, renew_link(annotator)))])
         if "dismiss" in request.POST:
-            team.remove_reviewer(chosen(project.reviewers.all(), request.POST["dismiss"]))
-        for name, act in {**DECISIONS, "revoke": people.revoke}.items():
+            team.remove_reviewer(by_typed_id(project.reviewers.all(), request.POST["dismiss"]))
+        for name, act in {**DECISIONS, "revoke": revoke}.items():
             if name in request.POST:
-                act(annotator := chosen(quality.people(project), request.POST[name]))
+                act(annotator := by_typed_id(listed_annotators(project), request.POST[name]))
                 _tell_the_outcome(request, name, annotator)
     if request.method == "POST" and not form.is_bound:
         return redirect("annotators", project.pk)
@@ -54,7 +52,7 @@ def annotators(request: HttpRequest, project_id: int) -> HttpResponse:
 
 @require_POST
 def label_myself(request: HttpRequest, project_id: int) -> HttpResponse:
-    return redirect("work", people.join_own_project(own_project(request, project_id), manager_of(request)))
+    return redirect("work", join_own_project(own_project(request, project_id), manager_of(request)))
 
 
 def _tell_the_outcome(request: HttpRequest, decision: str, annotator: Annotator) -> None:
@@ -77,7 +75,7 @@ def _page(
         "form": form or InvitationForm(),
         "links": links,
         "local_only": is_local(request),
-        "records": quality.records(project),
+        "records": annotator_records(project),
         "paid": set(project.annotators.filter(links__isnull=False).values_list("id", flat=True)),
         "working": set(queue.working(project, timezone.now())),
         "reviewers": project.reviewers.select_related("user"),

@@ -1,7 +1,6 @@
-"""Agreement, the practice and check items, and the audit log."""
+"""The pages about the annotators' agreement, and about the practice and check items."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -10,7 +9,7 @@ from django.views.decorators.http import require_POST
 from annotation_site.actions.crowd import checks
 from annotation_site.models import Check
 from annotation_site.queries.accounts.access import own_project
-from annotation_site.queries.crowd import quality as figures
+from annotation_site.queries.crowd.agreement import FirstAnswers
 from annotation_site.queries.crowd.checks import (
     checks_to_review,
     checks_with_results,
@@ -21,7 +20,6 @@ from annotation_site.views.crowd.forms import CheckForm
 from annotation_site.views.refusals import refusal_as_message
 
 CANDIDATES = 20
-LOG_PAGE_SIZE = 100
 
 
 def quality(request: HttpRequest, project_id: int) -> HttpResponse:
@@ -35,7 +33,7 @@ def quality(request: HttpRequest, project_id: int) -> HttpResponse:
     context = {
         "project": project,
         "form": form,
-        "alphas": figures.FirstAnswers(project).by_block(),
+        "alphas": FirstAnswers(project).by_block(),
         "practice": [each for each in live if each.kind == Check.Kind.PRACTICE],
         "checks": [each for each in live if each.kind == Check.Kind.CHECK],
         "doubtful": len(checks_to_review(project)),
@@ -73,9 +71,3 @@ def promote(request: HttpRequest, project_id: int, item_id: int) -> HttpResponse
     with refusal_as_message(request):
         checks.promote(get_object_or_404(own_project(request, project_id).items, pk=item_id))
     return redirect("quality", project_id)
-
-
-def log(request: HttpRequest, project_id: int) -> HttpResponse:
-    project = own_project(request, project_id)
-    page = Paginator(project.audit_entries.all(), LOG_PAGE_SIZE).get_page(request.GET.get("page"))
-    return render(request, "projects/log.html", {"project": project, "page": page})

@@ -11,9 +11,9 @@ from django.views.decorators.cache import never_cache
 
 from annotation_site.actions.crowd import merging, prolific
 from annotation_site.models import Annotator, Assignment, Batch, Check, Link, Project
-from annotation_site.queries.accounts.access import annotator_with, batch_with
+from annotation_site.queries.accounts.token_holders import annotator_with, batch_with
 from annotation_site.queries.crowd.checks import live_checks
-from annotation_site.views.errors import too_many_tries
+from annotation_site.web.errors import too_many_tries
 from annotation_site.web.rate_limits import too_many_wrong_links
 
 KEYS = "1234567890QWT"

@@ -15,7 +15,7 @@ from annotation_site.actions.pool import erasure_preview, uploads
 from annotation_site.actions.refusals import as_refusal
 from annotation_site.jobs import lifecycle
 from annotation_site.models import Job, Project
-from annotation_site.queries.accounts.access import chosen, own_project
+from annotation_site.queries.accounts.access import by_typed_id, own_project
 from annotation_site.queries.jobs import jobs_of, lacks_worker
 from annotation_site.queries.pool.texts import Table, rows_of, shown_text
 from annotation_site.views.refusals import refusal_as_message
@@ -68,13 +68,13 @@ def _request_preview(request: HttpRequest, project: Project) -> Job:
     given = request.POST
     if "post" in given:
         try:
-            return erasure_preview.preview_post(chosen(project.posts.all(), given["post"]))
+            return erasure_preview.preview_post(by_typed_id(project.posts.all(), given["post"]))
         except Http404:
             raise ValidationError(_("That post is no longer in the project.")) from None
     lines = typed_lines(given.get("ids", ""))
     for file in request.FILES.getlist("file"):
         lines += read_ids(file, uploads.file_name(file))
-    upload_id = chosen(project.uploads.all(), given["upload"]).pk if given.get("upload") else None
+    upload_id = by_typed_id(project.uploads.all(), given["upload"]).pk if given.get("upload") else None
     return erasure_preview.preview_ids(project, limited(lines), upload_id)
 
 

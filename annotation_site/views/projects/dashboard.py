@@ -5,9 +5,9 @@ from django.utils.translation import gettext as _
 
 from annotation_site.models import Job, Project
 from annotation_site.queries.accounts.access import own_project
+from annotation_site.queries.crowd.annotators import listed_annotators
 from annotation_site.queries.crowd.checks import checks_to_review
 from annotation_site.queries.crowd.costs import spending
-from annotation_site.queries.crowd.quality import people
 from annotation_site.queries.jobs import jobs_of, pending_imports, unfinished_draw
 from annotation_site.queries.labelling import queue
 from annotation_site.queries.labelling.reopened import reopened
@@ -43,7 +43,7 @@ def dashboard(request: HttpRequest, project_id: int) -> HttpResponse:
     context |= {
         "progress": progress,
         "spending": spending(project),
-        "suspended": people(project).exclude(suspension="").filter(discarded=False).count(),
+        "suspended": listed_annotators(project).exclude(suspension="").filter(discarded=False).count(),
         "to_review": items_to_review(project).count(),
         "checks_to_review": len(checks_to_review(project)),
         "reopened": project.state == Project.State.FINISHED and reopened(project),

@@ -8,7 +8,7 @@ from django.test import Client
 from django.utils import timezone
 
 from annotation_site.actions.accounts.sign_in import ensure_manager, new_sign_in_path
-from annotation_site.actions.crowd.people import issue_token
+from annotation_site.actions.accounts.tokens import issue_token
 from annotation_site.models import SignInLink
 from tests.support import traces
 from tests.support.api import ApiProject, token_client

@@ -4,7 +4,7 @@ from django.apps import apps
 from django.contrib.auth.models import User
 from django.test import Client
 
-from annotation_site.actions.crowd.people import issue_token
+from annotation_site.actions.accounts.tokens import issue_token
 from annotation_site.models import Job
 from tests.support.api import ApiProject, demo_project, run_jobs, token_client
 from tests.support.posts import numbered_posts

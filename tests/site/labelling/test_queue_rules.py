@@ -8,7 +8,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from annotation_site.actions.labelling.answering import Answer
 from annotation_site.actions.labelling.work import Visit, work_together
 from annotation_site.models import Annotator, Assignment, Item, Project
-from annotation_site.queries.accounts.access import annotator_with
+from annotation_site.queries.accounts.token_holders import annotator_with
 from pssa_core.consensus import MOST_ANSWERS
 from tests.support.api import ApiProject, run_jobs
 from tests.support.posts import BOTH, FEELING, OTHER

@@ -10,10 +10,10 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from annotation_site.actions.crowd import merging, paying
+from annotation_site.actions.crowd import paying
 from annotation_site.models import Project
 from annotation_site.models.ledger import VERDICTS
-from annotation_site.queries.accounts.access import chosen, chosen_list, own_project
+from annotation_site.queries.accounts.access import code_list_by_typed_id, own_project
 from annotation_site.queries.crowd import ledger
 from annotation_site.queries.crowd.costs import spending
 from annotation_site.views.refusals import refusal_as_message
@@ -30,7 +30,7 @@ def payment(request: HttpRequest, project_id: int) -> HttpResponse:
             checked = paying.check_codes(project, request.POST.get("codes", ""), request.FILES.get("file"))
             _tell_the_outcome(request, checked)
             return redirect("payment", project.pk)
-    code_list = chosen_list(project, request.GET.get("list", ""))
+    code_list = code_list_by_typed_id(project, request.GET.get("list", ""))
     claims = ledger.claims_in(project, code_list)
     counts = dict(claims.order_by().values_list("verdict").annotate(Count("id")))
     unclaimed = ledger.unclaimed_links(project)
@@ -73,34 +73,6 @@ def overrule_link(request: HttpRequest, project_id: int, link_id: int) -> HttpRe
         if (verdict := request.POST.get("decision")) in (APPROVE, REJECT):
             paying.overrule_link(link, verdict)
     return _back(request, project)
-
-
-def merge(request: HttpRequest, project_id: int) -> HttpResponse:
-    """A GET shows what the merge would do."""
-    project = own_project(request, project_id)
-    if not request.GET:
-        return redirect("payment", project.pk)
-    one, other = (chosen(project.annotators.all(), request.GET.get(name, "")) for name in ("one", "other"))
-    with refusal_as_message(request):
-        if request.method != "POST":
-            context = {
-                "project": project,
-                "pair": [one, other],
-                "effect": merging.effect_of_merging(one, other),
-            }
-            return render(request, "projects/merge.html", context)
-        merging.merge(one, other)
-        messages.success(request, _("They are merged. You can undo this at the end of this page."))
-    return redirect("payment", project.pk)
-
-
-@require_POST
-def undo_merge(request: HttpRequest, project_id: int, merge_id: int) -> HttpResponse:
-    record = get_object_or_404(own_project(request, project_id).merges, pk=merge_id)
-    with refusal_as_message(request):
-        merging.undo(record)
-        messages.success(request, _("They are two annotators again, each with their own answers."))
-    return redirect("payment", project_id)
 
 
 def _tell_the_outcome(request: HttpRequest, checked: paying.Checked) -> None:

@@ -1,15 +1,12 @@
-"""How far the annotators agree, and how each is doing."""
+"""How far the annotators agree, in all and one by one."""
 
 import json
 from dataclasses import dataclass
 
 import numpy as np
-from django.db.models import Avg, Count, Q, QuerySet
 
-from annotation_site.models import Annotator, Assignment, Check, Project, sql
+from annotation_site.models import Project, sql
 from pssa_core.crowd.agreement import agreement_with_others, alpha, in_first_round
-
-LONGEST_SECONDS = 120  # A longer answer was a break.
 
 
 @dataclass(frozen=True)
@@ -17,15 +14,6 @@ class Alphas:
     block: int | None  # None for all answers, and 0 for the evaluation sample
     rare: float | None
     labels: list[float | None]
-
-
-@dataclass(frozen=True)
-class Record:
-    annotator: Annotator
-    seconds: float | None  # an answer, on their device
-    checks: int
-    checks_right: int
-    agreement: float | None
 
 
 class FirstAnswers:
@@ -71,29 +59,3 @@ class FirstAnswers:
         return agreement_with_others(*columns) | agreement_with_others(
             *(each[self._valid] for each in columns)
         )
-
-
-def people(project: Project) -> QuerySet[Annotator]:
-    """Without the paid links that nobody has opened."""
-    return project.annotators.filter(merged_into=None, rehearsal=False).exclude(
-        seen_at=None, links__isnull=False
-    )
-
-
-def records(project: Project) -> list[Record]:
-    checked = Q(check_item__kind=Check.Kind.CHECK, check_item__state=Check.State.LIVE)
-    rows = (
-        Assignment.objects.filter(annotator__project=project)
-        .values_list("annotator_id")
-        .annotate(
-            pace=Avg("seconds", filter=Q(seconds__lte=LONGEST_SECONDS)),
-            checks=Count("correct", filter=checked),
-            right=Count("id", filter=checked & Q(correct=True)),
-        )
-    )
-    figures: dict[int, tuple[float | None, int, int]] = {row[0]: (row[1], row[2], row[3]) for row in rows}
-    agreement = FirstAnswers(project).agreement()
-    return [
-        Record(person, *figures.get(person.pk, (None, 0, 0)), agreement.get(person.pk))
-        for person in sorted(people(project), key=lambda person: not person.suspension or person.discarded)
-    ]

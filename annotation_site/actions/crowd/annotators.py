@@ -1,6 +1,5 @@
-"""Annotators, and the tokens of anybody. A token is returned once, and only its hash is stored."""
+"""The inviting of annotators, and the renewing and revoking of their links."""
 
-import secrets
 from collections.abc import Sequence
 
 from django.contrib.auth.models import User
@@ -8,24 +7,13 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from annotation_site.actions import audit
+from annotation_site.actions.accounts.tokens import issue_token
 from annotation_site.actions.labelling.settling import release
 from annotation_site.actions.locking import locked
 from annotation_site.actions.projects.loop import advance
-from annotation_site.models import Annotator, Link, Project, Token
+from annotation_site.models import Annotator, Project
 
 MOST_INVITATIONS = 1000
-
-
-def new_secret() -> str:
-    return secrets.token_hex(20)
-
-
-def issue_token(
-    *, manager: User | None = None, annotator: Annotator | None = None, link: Link | None = None
-) -> str:
-    secret = new_secret()
-    Token.objects.create(digest=Token.digest_of(secret), manager=manager, annotator=annotator, link=link)
-    return secret
 
 
 def invite(project: Project, names: Sequence[str]) -> list[tuple[Annotator, str]]:

@@ -18,7 +18,7 @@ def decided_items(project: Project) -> QuerySet[Any]:
     return project.items.filter(Q(rare__isnull=False) | Q(excluded=True)).annotate(source=source)
 
 
-def peoples_verdicts(project: Project) -> dict[str, Verdict]:
+def peoples_labels(project: Project) -> dict[str, Verdict]:
     """By normalised text. As from a model, only an opinion has labels.
 
     A text that was labelled differently in different places, such as a sentence in two documents, has none.

@@ -1,0 +1,1 @@
+"""The filters and tags that every template can use. `settings.TEMPLATES` loads them as built-ins."""
