@@ -13,5 +13,5 @@ SITE_VARIABLES = [
 
 def clean_environment(**variables):
     """For a child process that must not inherit this one's site."""
-    dropped = [*SITE_VARIABLES, "DJANGO_SETTINGS_MODULE", "PYTHONPATH"]
+    dropped = [*SITE_VARIABLES, "DJANGO_SETTINGS_MODULE"]
     return {name: value for name, value in os.environ.items() if name not in dropped} | variables
