@@ -12,7 +12,7 @@ def locked(project_id: int, *, savepoint: bool = True) -> Iterator[Project]:
     # SQLite has one writer at a time instead of row locks. NO KEY lets an import insert posts meanwhile.
     lock = "FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""
     with transaction.atomic(savepoint=savepoint):
-        rows = sql.often(
+        rows = sql.run_prepared(
             f"SELECT {sql.columns(Project)} FROM annotation_site_project WHERE id = %s {lock}", project_id
         )
         if not rows:

@@ -35,7 +35,7 @@ class Annotator(models.Model):
     qualified = models.BooleanField(default=False)
     practice_tries = models.PositiveSmallIntegerField(default=0)
     suspicion = models.FloatField(default=0)  # see pssa_core.crowd.screening
-    haste = models.PositiveSmallIntegerField(default=0)
+    fast_answers = models.PositiveSmallIntegerField(default=0)
     skipping = models.PositiveSmallIntegerField(default=0)
     judged_from = models.DateTimeField(default=timezone.now)  # Reinstating forgives the checks before.
     suspension = models.CharField(max_length=10, choices=Suspension, blank=True)

@@ -59,7 +59,7 @@ class Item(models.Model):
     # The rest follows from its assignments, or from a ruling; see actions/labelling/settling.py.
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     missing = models.PositiveSmallIntegerField()  # answers still needed
-    room = models.PositiveSmallIntegerField()  # of those, how many nobody has leased
+    unleased = models.PositiveSmallIntegerField()  # of those, how many nobody has leased
     labels = models.JSONField(default=list)
     rare = models.BooleanField(null=True)  # None keeps it outside the ratio
     disputed = models.BooleanField(default=False)
@@ -73,7 +73,7 @@ class Item(models.Model):
             ),
             models.Index(
                 fields=["project", "turn", "id"],
-                condition=models.Q(state="open", room__gt=0),
+                condition=models.Q(state="open", unleased__gt=0),
                 name="free_in_turn",
             ),
             models.Index(fields=["block"], condition=models.Q(state="open"), name="open_in_block"),
@@ -121,7 +121,7 @@ class Assignment(models.Model):
     first_labels = models.JSONField(null=True)  # set when it is asked again, and held again meanwhile
     flag = models.CharField(max_length=20, choices=Flag, blank=True, db_default="")
     comment = models.TextField(blank=True, db_default="")
-    void = models.BooleanField(db_default=False)  # discarded, or one person's second answer
+    discarded = models.BooleanField(db_default=False)  # discarded, or one person's second answer
 
     class Meta:
         constraints = [

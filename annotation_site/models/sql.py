@@ -37,15 +37,15 @@ def run(sql: str, *values: Any) -> list[tuple[Any, ...]]:
         return cursor.fetchall() if cursor.description else []
 
 
-def often(sql: str, *values: Any) -> list[tuple[Any, ...]]:
+def run_prepared(sql: str, *values: Any) -> list[tuple[Any, ...]]:
     """As `run`. PostgreSQL takes longer to plan a small statement than to run it, so the plan is kept."""
     return run(_planned(sql, values), *values)
 
 
 def write(sql: str, *values: Any) -> None:
-    """As `often`. Inside `pipelined`, it travels with the next statement."""
+    """As `run_prepared`. Inside `pipelined`, it travels with the next statement."""
     if (waiting := _waiting.get()) is None:
-        often(sql, *values)
+        run_prepared(sql, *values)
     else:
         waiting.append((_planned(sql, values), values))
 
@@ -87,15 +87,15 @@ def _planned(sql: str, values: Sequence[Any]) -> str:
     if sql not in calls and len(calls) < _MOST_PREPARED:
         numbered = sql % tuple(f"${number + 1}" for number in range(len(values)))
         run(f"PREPARE plan{len(calls)} AS {numbered}")
-        calls[sql] = f"EXECUTE plan{len(calls)} {marks(values)}"
+        calls[sql] = f"EXECUTE plan{len(calls)} {placeholders(values)}"
     return calls.get(sql, sql)
 
 
-def marks(values: Collection[object]) -> str:
+def placeholders(values: Collection[object]) -> str:
     return f"({', '.join(['%s'] * len(values))})"
 
 
-def stored(value: object) -> Any:
+def adapt(value: object) -> Any:
     """A list or a time as this database takes it."""
     if isinstance(value, list | tuple):
         return json.dumps(value)
@@ -131,15 +131,15 @@ def _converters(model: type[models.Model]) -> list[tuple[int, Any, Callable[...,
 def update(model: type[models.Model], ids: Collection[int], **values: object) -> None:
     if ids:
         assignments = ", ".join(f"{name} = %s" for name in values)
-        sql = f"UPDATE {model._meta.db_table} SET {assignments} WHERE id IN {marks(ids)}"
-        write(sql, *map(stored, values.values()), *ids)
+        sql = f"UPDATE {model._meta.db_table} SET {assignments} WHERE id IN {placeholders(ids)}"
+        write(sql, *map(adapt, values.values()), *ids)
 
 
 def insert(
     model: type[models.Model], names: Sequence[str], rows: Sequence[Sequence[object]], on_conflict: str
 ) -> None:
     if rows:
-        values = ", ".join([marks(names)] * len(rows))
+        values = ", ".join([placeholders(names)] * len(rows))
         sql = f"INSERT INTO {model._meta.db_table} ({', '.join(names)}) VALUES {values} {on_conflict}"
         write(sql, *chain.from_iterable(rows))
 
@@ -150,7 +150,7 @@ def load(model: type[models.Model], names: Sequence[str], rows: Iterable[Sequenc
     table = f"{model._meta.db_table} ({', '.join(names)})"
     with connection.cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor != "postgresql":
-            cursor.executemany(f"INSERT INTO {table} VALUES {marks(names)}", rows)
+            cursor.executemany(f"INSERT INTO {table} VALUES {placeholders(names)}", rows)
             return
         csv.writer(text := io.StringIO(), quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
         nullable = [each.column for each in model._meta.concrete_fields if each.null and each.column in names]
@@ -166,7 +166,7 @@ def delete_batch(model: type[models.Model], column: str, value: int) -> bool:
     return bool(run(f"DELETE FROM {table} WHERE id IN ({batch}) RETURNING id", value))
 
 
-def recount(model: type[models.Model]) -> None:
+def update_statistics(model: type[models.Model]) -> None:
     """After many rows were added. PostgreSQL would plan by the old numbers for up to a minute."""
     if connections[DEFAULT_DB_ALIAS].vendor == "postgresql":
         run(f"ANALYZE (SKIP_LOCKED) {model._meta.db_table}")

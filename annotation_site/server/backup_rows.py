@@ -86,7 +86,7 @@ def _json(value: object) -> str:
 
 
 def _time(text: str) -> object:
-    return sql.stored(datetime.fromisoformat(text))
+    return sql.adapt(datetime.fromisoformat(text))
 
 
 def _bytes(text: str) -> bytes:

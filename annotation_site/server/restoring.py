@@ -90,7 +90,7 @@ def _create_tables(migrations: list[tuple[str, str]]) -> None:
 def _fill_tables(backup: Backup) -> None:
     for table in backup.tables:
         backup_rows.load(backup.archive, table)
-        sql.recount(table)
+        sql.update_statistics(table)
     connection.check_constraints()
     for statement in connection.ops.sequence_reset_sql(no_style(), backup.tables):
         sql.run(statement)

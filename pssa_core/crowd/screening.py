@@ -8,7 +8,7 @@ from typing import NamedTuple
 PASS_MARK = 0.75
 PRACTICE_TRIES = 2
 FASTEST_SECONDS = 0.6  # Nobody reads a post and chooses in less.
-MOST_HASTE = 12
+MOST_FAST_ANSWERS = 12
 MOST_SUSPICION = 5.4
 SKIPS_TO_WARN = 8
 MOST_SKIPS = 20
@@ -83,8 +83,8 @@ def lead_after(lead: int, events: Iterable[bool], most: int) -> int:
     return lead
 
 
-def haste_after(haste: int, seconds: Iterable[float]) -> int:
-    return lead_after(haste, (each < FASTEST_SECONDS for each in seconds), MOST_HASTE)
+def fast_answers_after(fast_answers: int, seconds: Iterable[float]) -> int:
+    return lead_after(fast_answers, (each < FASTEST_SECONDS for each in seconds), MOST_FAST_ANSWERS)
 
 
 def skipping_after(skipping: int, skips: Iterable[bool]) -> int:

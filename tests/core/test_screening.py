@@ -43,9 +43,9 @@ def test_the_careless_are_paused_and_the_honest_are_not(worker, lowest, highest)
     assert lowest <= share <= highest
 
 
-def test_haste_must_outnumber_care():
-    assert screening.haste_after(0, [0.2, 3] * 100) < screening.MOST_HASTE
-    assert screening.haste_after(0, [0.2] * 12 + [3]) == screening.MOST_HASTE
+def test_fast_answers_must_outnumber_the_others():
+    assert screening.fast_answers_after(0, [0.2, 3] * 100) < screening.MOST_FAST_ANSWERS
+    assert screening.fast_answers_after(0, [0.2] * 12 + [3]) == screening.MOST_FAST_ANSWERS
 
 
 @given(st.integers(0, screening.SKIPS_TO_WARN - 1), st.lists(st.booleans(), max_size=60))

@@ -13,7 +13,7 @@ def credit(project: Project, annotator: Annotator, gained: int, now: datetime) -
     """Return the link that they came by, if it is a paid one, with these answers counted."""
     if annotator.link_id is None:
         return None
-    [row] = sql.often(
+    [row] = sql.run_prepared(
         f"SELECT {sql.columns(Link)} FROM annotation_site_link WHERE id = %s", annotator.link_id
     )
     link = sql.instance(Link, row)

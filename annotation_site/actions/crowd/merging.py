@@ -28,7 +28,7 @@ class Effect(NamedTuple):
 
 
 def merge(one: Annotator, other: Annotator, *, by_rule: bool = False) -> Merge:
-    """The one who has answered more goes on. Where both answered an item, the other's answer is kept void."""
+    """The one who has answered more goes on. Where both answered an item, the other's answer is discarded."""
     with locked(one.project_id) as project:
         one, other = (project.annotators.get(pk=each.pk) for each in (one, other))
         if one == other or one.merged_into_id or other.merged_into_id:
@@ -154,12 +154,14 @@ def _move_links(link_ids: list[int], source: Annotator, target: Annotator) -> No
         links.update_spent(person)
 
 
-def _settle(project: Project, is_void: dict[Annotator, bool]) -> None:
-    for person, void in is_void.items():
-        screening.set_void(project, person.assignments.filter(void=not void), void)
+def _settle(project: Project, is_discarded: dict[Annotator, bool]) -> None:
+    for person, discarded in is_discarded.items():
+        screening.set_discarded(project, person.assignments.filter(discarded=not discarded), discarded)
     judge_again(project)
 
 
 def _figures(project: Project) -> Figures:
-    answers = Assignment.objects.filter(item__project=project, state=Assignment.State.ANSWERED, void=False)
+    answers = Assignment.objects.filter(
+        item__project=project, state=Assignment.State.ANSWERED, discarded=False
+    )
     return Figures(project.items.exclude(rare=None).count(), answers.count())

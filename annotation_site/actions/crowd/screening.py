@@ -21,16 +21,16 @@ from pssa_core.crowd import screening as rules
 
 def judge(project: Project, annotator: Annotator, saved: Saved) -> None:
     """Weigh the answers just saved. The caller holds the project's lock."""
-    before = annotator.suspicion, annotator.haste, annotator.skipping
-    annotator.haste = rules.haste_after(annotator.haste, saved.seconds)
+    before = annotator.suspicion, annotator.fast_answers, annotator.skipping
+    annotator.fast_answers = rules.fast_answers_after(annotator.fast_answers, saved.seconds)
     annotator.skipping = rules.skipping_after(annotator.skipping, saved.skips)
     if saved.has_checks:
         annotator.suspicion = rules.suspicion(check_results(annotator))
-    if (annotator.suspicion, annotator.haste, annotator.skipping) != before:
-        annotator.save(update_fields=["suspicion", "haste", "skipping"])
+    if (annotator.suspicion, annotator.fast_answers, annotator.skipping) != before:
+        annotator.save(update_fields=["suspicion", "fast_answers", "skipping"])
     is_past_the_limit = {
         Annotator.Suspension.CHECKS: annotator.suspicion >= rules.MOST_SUSPICION,
-        Annotator.Suspension.SPEED: annotator.haste >= rules.MOST_HASTE,
+        Annotator.Suspension.SPEED: annotator.fast_answers >= rules.MOST_FAST_ANSWERS,
         Annotator.Suspension.SKIPPING: annotator.skipping >= rules.MOST_SKIPS,
     }
     for reason, applies in is_past_the_limit.items():
@@ -68,7 +68,7 @@ def reinstate(annotator: Annotator) -> None:
             clean = {
                 "suspension": "",
                 "suspicion": 0,
-                "haste": 0,
+                "fast_answers": 0,
                 "skipping": 0,
                 "qualified": True,
                 "judged_from": timezone.now(),
@@ -83,11 +83,11 @@ def discard(annotator: Annotator) -> None:
     """Their answers stop counting, late ones too, and their items open again for others."""
     with locked(annotator.project_id):
         suspend(annotator)
-        _set_discarded(annotator, True)
+        _discard_or_restore(annotator, True)
 
 
 def restore(annotator: Annotator) -> None:
-    _set_discarded(annotator, False)
+    _discard_or_restore(annotator, False)
 
 
 DECISIONS: dict[str, Callable[[Annotator], None]] = {
@@ -95,17 +95,17 @@ DECISIONS: dict[str, Callable[[Annotator], None]] = {
 }
 
 
-def set_void(project: Project, assignments: QuerySet[Assignment], void: bool) -> None:
+def set_discarded(project: Project, assignments: QuerySet[Assignment], discarded: bool) -> None:
     items = list(assignments.exclude(item=None).values_list("item_id", flat=True))
     Item.objects.filter(assignments__in=assignments).update(abandoned=False)
-    assignments.update(void=void)
+    assignments.update(discarded=discarded)
     settle(project, items)
     advance(project)
 
 
-def _set_discarded(annotator: Annotator, discarded: bool) -> None:
+def _discard_or_restore(annotator: Annotator, discarded: bool) -> None:
     with locked(annotator.project_id) as project:
         if Annotator.objects.filter(pk=annotator.pk, discarded=not discarded).update(discarded=discarded):
             action = audit.Action.DISCARDED if discarded else audit.Action.RESTORED
             audit.record(project.pk, action, annotator=annotator.pseudonym)
-            set_void(project, annotator.assignments.all(), discarded)
+            set_discarded(project, annotator.assignments.all(), discarded)

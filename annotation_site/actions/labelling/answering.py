@@ -132,17 +132,18 @@ def _assignments(given: Mapping[Annotator, Sequence[Answer]]) -> dict[int, dict[
     own = "a.id, a.state IN ('answered', 'skipped'), CAST(a.labels AS TEXT) <> '[]', a.revision, a.correct"
     references, rows = {answer.item for answers in given.values() for answer in answers}, []
     if items := [each for each in references if each > 0]:
-        rows += sql.often(
+        rows += sql.run_prepared(
             f"""SELECT a.annotator_id, a.item_id, {own} FROM annotation_site_assignment a
-            WHERE a.item_id IN {sql.marks(items)}""",
+            WHERE a.item_id IN {sql.placeholders(items)}""",
             *items,
         )
     if checks := [-each for each in references if each < 0]:
         people = [person.pk for person in given]
-        rows += sql.often(
+        rows += sql.run_prepared(
             f"""SELECT a.annotator_id, -c.id, {own}, c.kind, c.labels, c.explanation
             FROM annotation_site_assignment a JOIN annotation_site_check c ON c.id = a.check_item_id
-            WHERE a.annotator_id IN {sql.marks(people)} AND a.check_item_id IN {sql.marks(checks)}""",
+            WHERE a.annotator_id IN {sql.placeholders(people)}
+            AND a.check_item_id IN {sql.placeholders(checks)}""",
             *people,
             *checks,
         )

@@ -27,7 +27,7 @@ class Lease(NamedTuple):
     sentence: int | None = None  # the post, if it is part of a document
 
 
-class Lessor:
+class GroupLeases:
     """Serves a group of annotators, and asks once what is the same for all of them."""
 
     def __init__(self, project: Project, annotators: list[Annotator], now: datetime) -> None:
@@ -55,7 +55,7 @@ class Lessor:
     @cached_property
     def _held(self) -> dict[int, list[tuple[int | None, Lease]]]:
         """By annotator, each with the link that holds it."""
-        rows = sql.often(
+        rows = sql.run_prepared(
             f"""SELECT a.annotator_id, a.link_id,
                 COALESCE(a.item_id, -a.check_item_id), COALESCE(p.text, c.text),
                 CASE WHEN a.first_labels IS NULL THEN '' ELSE 'again' END,
@@ -64,7 +64,7 @@ class Lessor:
             LEFT JOIN annotation_site_item i ON i.id = a.item_id
             LEFT JOIN annotation_site_post p ON p.id = i.post_id
             LEFT JOIN annotation_site_check c ON c.id = a.check_item_id
-            WHERE a.annotator_id IN {sql.marks(self._annotators)}
+            WHERE a.annotator_id IN {sql.placeholders(self._annotators)}
             AND a.state = 'held' AND COALESCE(c.kind, 'check') = 'check' ORDER BY a.id""",
             *(each.pk for each in self._annotators),
         )
@@ -76,13 +76,13 @@ class Lessor:
     @cached_property
     def _silent(self) -> list[int]:
         """Those who have fallen silent with an item in hand."""
-        rows = sql.often(
+        rows = sql.run_prepared(
             """SELECT id FROM annotation_site_annotator p WHERE project_id = %s AND seen_at < %s AND (
                 SELECT 1 FROM annotation_site_assignment
                 WHERE annotator_id = p.id AND state = 'held' AND item_id IS NOT NULL LIMIT 1
             ) = 1""",
             self._project.pk,
-            sql.stored(self._since),
+            sql.adapt(self._since),
         )
         return [pk for (pk,) in rows]
 
@@ -148,7 +148,7 @@ def _take(project: Project, annotator: Annotator, holding: int, count: int) -> l
 def _unseen_checks(project: Project, annotator: Annotator, count: int) -> list[Lease]:
     if not count:
         return []
-    rows = sql.often(
+    rows = sql.run_prepared(
         """SELECT -c.id, c.text, '', c.post_id FROM annotation_site_check c
         WHERE project_id = %s AND kind = 'check' AND state = 'live' AND NOT EXISTS (
             SELECT 1 FROM annotation_site_assignment
@@ -170,14 +170,14 @@ def _take_items(project: Project, annotator: Annotator, count: int) -> list[Leas
         return []
     # The scalar subquery keeps PostgreSQL walking the open items in order, even with stale statistics.
     # MATERIALIZED keeps it from choosing again for each row that it updates. A kept plan must know the limit.
-    rows = sql.often(
+    rows = sql.run_prepared(
         f"""WITH chosen AS MATERIALIZED (
             SELECT id FROM annotation_site_item i
-            WHERE project_id = %s AND state = 'open' AND room > 0 AND 'released' = COALESCE(
+            WHERE project_id = %s AND state = 'open' AND unleased > 0 AND 'released' = COALESCE(
                 (SELECT state FROM annotation_site_assignment WHERE item_id = i.id AND annotator_id = %s),
                 'released'
             ) ORDER BY turn, id LIMIT {count:d}
-        ) UPDATE annotation_site_item SET room = room - 1 WHERE id IN (SELECT id FROM chosen)
+        ) UPDATE annotation_site_item SET unleased = unleased - 1 WHERE id IN (SELECT id FROM chosen)
         RETURNING turn, id, (SELECT text FROM annotation_site_post p WHERE p.id = post_id),
             (SELECT id FROM annotation_site_post p WHERE p.id = post_id AND document_id IS NOT NULL)""",
         project.pk,

@@ -25,7 +25,7 @@ class _Row(NamedTuple):
     state: str
     labels: str
     counted: bool
-    void: bool
+    discarded: bool
     flag: str
     first_labels: str | None
 
@@ -35,11 +35,11 @@ def settle(project: Project, item_ids: Collection[int]) -> bool:
     label_set, ids, decided = project.label_set, list(item_ids), False
     for start in range(0, len(ids), sql.BATCH_SIZE):
         batch = ids[start : start + sql.BATCH_SIZE]
-        rows = sql.often(
+        rows = sql.run_prepared(
             f"""SELECT i.id, i.state, i.votes, i.abandoned, i.excluded,
-                a.id, a.state, a.labels, a.counted, a.void, a.flag, a.first_labels
+                a.id, a.state, a.labels, a.counted, a.discarded, a.flag, a.first_labels
             FROM annotation_site_item i LEFT JOIN annotation_site_assignment a ON a.item_id = i.id
-            WHERE i.id IN {sql.marks(batch)} ORDER BY i.id, a.answered_at, a.id""",
+            WHERE i.id IN {sql.placeholders(batch)} ORDER BY i.id, a.answered_at, a.id""",
             *batch,
         )
         for _, of_item in groupby(map(_Row._make, rows), key=lambda row: row.item):
@@ -60,7 +60,10 @@ def release(project: Project, assignments: QuerySet[Assignment]) -> bool:
 
 def _ask_again(rows: list[_Row]) -> list[_Row]:
     """When an item's first round of answers differs, those who gave them hold it once more."""
-    item, answers = rows[0], [row for row in rows if row.state == Assignment.State.ANSWERED and not row.void]
+    item, answers = (
+        rows[0],
+        [row for row in rows if row.state == Assignment.State.ANSWERED and not row.discarded],
+    )
     differ = len(answers) == item.votes and len({row.labels for row in answers}) > 1
     if not differ or item.item_state != Item.State.OPEN or any(row.first_labels for row in rows):
         return rows
@@ -75,7 +78,7 @@ def _ask_again(rows: list[_Row]) -> list[_Row]:
 
 def _settle_item(rows: list[_Row], label_set: LabelSet) -> bool:
     item, were_counted = rows[0], {row.id for row in rows if row.counted}
-    rows = [row for row in rows if not row.void]
+    rows = [row for row in rows if not row.discarded]
     answers = [row for row in rows if row.state == Assignment.State.ANSWERED]
     leases = [row for row in rows if row.state == Assignment.State.HELD]
     skips = sum(row.state == Assignment.State.SKIPPED for row in rows)
@@ -95,7 +98,7 @@ def _settle_item(rows: list[_Row], label_set: LabelSet) -> bool:
         Assignment, [row.id for row in leases[missing:] if row.first_labels], state=Assignment.State.ANSWERED
     )
 
-    changes: dict[str, object] = {"missing": missing, "room": max(0, missing - len(leases))}
+    changes: dict[str, object] = {"missing": missing, "unleased": max(0, missing - len(leases))}
     changes |= {"flagged": any(row.flag for row in rows), "confidence": None}
     if missing:
         changes |= {"state": Item.State.OPEN, "rare": None, "labels": [], "disputed": result.disputed}

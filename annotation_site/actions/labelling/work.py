@@ -15,7 +15,7 @@ from annotation_site.actions.crowd import links, practice, screening
 from annotation_site.actions.labelling import leasing
 from annotation_site.actions.labelling.answering import Answer, Saved, save_answers
 from annotation_site.actions.labelling.group_commit import Grouper
-from annotation_site.actions.labelling.leasing import Lease, Lessor
+from annotation_site.actions.labelling.leasing import GroupLeases, Lease
 from annotation_site.actions.labelling.settling import release
 from annotation_site.actions.locking import locked
 from annotation_site.actions.projects.loop import advance
@@ -26,7 +26,7 @@ from annotation_site.queries.projects.plan import open_block
 
 _IDLE_CALLS_A_SECOND = 70  # More would slow the very draw that they are waiting for.
 _LONGEST_PAUSE = 15
-_STANDING = ("answer_count", "qualified", "suspension", "suspicion", "haste", "skipping", "spent")
+_STANDING = ("answer_count", "qualified", "suspension", "suspicion", "fast_answers", "skipping", "spent")
 
 
 @dataclass
@@ -65,8 +65,8 @@ def work_together(visits: list[Visit]) -> None:
         served = [
             (visit, _credit(project, visit.annotator, saved[visit.annotator], now)) for visit in present
         ]
-        lessor = Lessor(project, [visit.annotator for visit in present], now)
-        idle = [result for visit, result in served if not _serve(project, lessor, visit, result)]
+        group_leases = GroupLeases(project, [visit.annotator for visit in present], now)
+        idle = [result for visit, result in served if not _serve(project, group_leases, visit, result)]
         if (idle and project.serves_items and leasing.abandon_if_nobody_is_left(project, now)) or decided:
             advance(project)
         if idle:
@@ -89,9 +89,9 @@ _grouper = Grouper(work_together)
 def _still_invited(visits: list[Visit]) -> list[Visit]:
     # Their standing is read again under the lock, so that no lease goes to somebody just revoked or paused.
     by_id = {visit.annotator.pk: visit for visit in visits}
-    rows = sql.often(
+    rows = sql.run_prepared(
         f"""SELECT id, {", ".join(_STANDING)} FROM annotation_site_annotator
-        WHERE id IN {sql.marks(by_id)} AND NOT revoked""",
+        WHERE id IN {sql.placeholders(by_id)} AND NOT revoked""",
         *by_id,
     )
     for pk, *standing in rows:
@@ -110,7 +110,7 @@ def _credit(project: Project, annotator: Annotator, saved: Saved, now: datetime)
     return result
 
 
-def _serve(project: Project, lessor: Lessor, visit: Visit, result: Work) -> bool:
+def _serve(project: Project, group_leases: GroupLeases, visit: Visit, result: Work) -> bool:
     """False when they could work, and there is nothing for them to do."""
     annotator, link = visit.annotator, result.link
     if annotator.suspension or (link and link.closed_at):
@@ -131,7 +131,7 @@ def _serve(project: Project, lessor: Lessor, visit: Visit, result: Work) -> bool
         return bool(result.items) or not want
     if not want:
         return queue.has_work(project, annotator)
-    result.items = lessor.lease(annotator, want)
+    result.items = group_leases.lease(annotator, want)
     return bool(result.items)
 
 

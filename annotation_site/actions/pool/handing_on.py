@@ -55,7 +55,7 @@ def _take_in_posts(job: Job, upload: Upload, reason: DropReason, is_wanted: Call
         for pk, digest, text, *rest in batch:
             if digest not in seen and is_wanted(normalized := normalize(text)):
                 seen.add(digest)
-                posts[pk] = (digest, text, *map(sql.stored, rest), normalized, upload.pk, upload.project_id)
+                posts[pk] = (digest, text, *map(sql.adapt, rest), normalized, upload.pk, upload.project_id)
         if posts:
             with _no_longer_dropped(job, upload, reason, list(posts)):
                 sql.load(Post, names, posts.values())

@@ -127,7 +127,7 @@ def _follow_changes(before: Project, project: Project, changed: set[str]) -> Non
 def _renew_votes(project: Project) -> None:
     """Answers that count go on counting, so that a lower number cannot hide a disagreement."""
     is_given = Q(state=Assignment.State.ANSWERED) | Q(first_labels__isnull=False)
-    answers = Assignment.objects.filter(is_given, item=OuterRef("pk"), void=False)
+    answers = Assignment.objects.filter(is_given, item=OuterRef("pk"), discarded=False)
     given = Subquery(answers.values("item").annotate(number=Count("id")).values("number"))
     fewest = Least("votes", Coalesce(given, 0), output_field=IntegerField())
     open_items(project).update(votes=Greatest(project.votes, fewest))

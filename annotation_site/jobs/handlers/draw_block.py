@@ -31,7 +31,8 @@ from pssa_core.stopping import Decision
 
 _ITEM_COLUMNS = (
     *("project_id", "block_id", "post_id", "stratum", "domain", "probability"),
-    *("turn", "votes", "missing", "room", "state", "labels", "abandoned", "excluded", "disputed", "flagged"),
+    *("turn", "votes", "missing", "unleased"),
+    *("state", "labels", "abandoned", "excluded", "disputed", "flagged"),
 )
 
 
@@ -89,7 +90,7 @@ def run_draw(job: Job) -> None:
             for turn, pick in sorted(zip(turns, [*draw.picks, *sample], strict=True), key=itemgetter(0))
         )
         sql.load(Item, _ITEM_COLUMNS, rows)
-    return sql.recount(Item)
+    return sql.update_statistics(Item)
 
 
 def _end(job: Job, reason: Decision) -> None:

@@ -241,7 +241,7 @@ class _Importer:
 def _read(posts: list[tuple[str, str]]) -> list[_Reading]:
     """The slow part of an import, which other workers can do."""
     return [
-        (normalized := normalize(text), digest_of(normalized), sql.stored(parse_date(date)) if date else None)
+        (normalized := normalize(text), digest_of(normalized), sql.adapt(parse_date(date)) if date else None)
         for text, date in posts
     ]
 

@@ -11,7 +11,7 @@ from annotation_site.models import (
 
 
 def annotator_with(token: str) -> Annotator | None:
-    rows = sql.often(
+    rows = sql.run_prepared(
         f"""SELECT {sql.columns(Annotator)}, t.link_id, p.disguise_key FROM annotation_site_annotator
         JOIN annotation_site_project p ON p.id = project_id
         JOIN annotation_site_token t ON t.annotator_id = annotation_site_annotator.id WHERE t.digest = %s""",

@@ -24,7 +24,7 @@ class FirstAnswers:
 
     def __init__(self, project: Project) -> None:
         rows = sql.run(
-            """SELECT a.item_id, a.annotator_id, COALESCE(b.number, 0), CASE WHEN a.void THEN 1 ELSE 0 END,
+            """SELECT a.item_id, a.annotator_id, COALESCE(b.number, 0), CAST(a.discarded AS INTEGER),
                 i.votes, COALESCE(a.first_labels, a.labels)
             FROM annotation_site_item i JOIN annotation_site_assignment a ON a.item_id = i.id
             LEFT JOIN annotation_site_block b ON b.id = i.block_id
@@ -34,11 +34,11 @@ class FirstAnswers:
         )
         numbers = {text: number for number, text in enumerate({row[5] for row in rows})}
         table = np.array([(*row[:5], numbers[row[5]]) for row in rows], np.intp).reshape(-1, 6)
-        items, _, _, void, votes, _ = table.T
-        self._items, self._people, self._blocks, void, _, self._answers = table[
-            in_first_round(items, void == 0, votes)
+        items, _, _, discarded, votes, _ = table.T
+        self._items, self._people, self._blocks, discarded, _, self._answers = table[
+            in_first_round(items, discarded == 0, votes)
         ].T
-        self._valid, label_set = void == 0, project.label_set
+        self._valid, label_set = discarded == 0, project.label_set
         marks = [
             [label_set.is_rare(labels), *(name in labels for name in label_set.names)]
             for labels in map(json.loads, numbers)

@@ -47,7 +47,7 @@ def check_results(annotator: Annotator) -> list[Result]:
 
 def checks_to_review(project: Project) -> list[Any]:
     """Return the live items that most people fail or that have new flags. Each has its `flags`."""
-    flagged = Assignment.objects.filter(check_item__project=project, void=False).exclude(flag="")
+    flagged = Assignment.objects.filter(check_item__project=project, discarded=False).exclude(flag="")
     unseen = Q(check_item__reviewed_at=None) | Q(answered_at__gt=F("check_item__reviewed_at"))
     checks = checks_with_results(project)
     prefetch_related_objects(
@@ -66,7 +66,7 @@ def promotable(project: Project) -> QuerySet[Item]:
 def _tallies(answers: QuerySet[Assignment]) -> dict[int, Tally]:
     """Those who are paused are left out, since the careless would make every check look hard."""
     rows = (
-        answers.filter(annotator__suspension="", annotator__rehearsal=False, void=False)
+        answers.filter(annotator__suspension="", annotator__rehearsal=False, discarded=False)
         .values_list("check_item")
         .annotate(right=Count("id", filter=Q(correct=True)), answers=Count("correct"))
     )

@@ -33,12 +33,12 @@ def working(project: Project, now: datetime) -> QuerySet[Annotator]:
 
 
 def number_working(project: Project, now: datetime) -> int:
-    [(number,)] = sql.often(
+    [(number,)] = sql.run_prepared(
         """SELECT COUNT(*) FROM annotation_site_annotator
         WHERE project_id = %s AND NOT (revoked OR spent OR rehearsal)
         AND suspension = '' AND seen_at >= %s""",
         project.pk,
-        sql.stored(now - WORKING_WITHIN),
+        sql.adapt(now - WORKING_WITHIN),
     )
     return int(number)
 
@@ -56,7 +56,7 @@ def open_totals(project_id: int) -> OpenTotals:
     """Up to two seconds old where many items are open: counting is then slow, and need not be exact."""
     known = _open_totals.get(project_id)
     if not known or known.items < _MANY_ITEMS or time.monotonic() > known.at + 2:
-        [(items, missing)] = sql.often(
+        [(items, missing)] = sql.run_prepared(
             """SELECT COUNT(*), COALESCE(SUM(missing), 0) FROM annotation_site_item
             WHERE project_id = %s AND state = 'open'""",
             project_id,
@@ -74,7 +74,7 @@ def answerable(items: QuerySet[Item], annotator_ids: list[int]) -> QuerySet[Item
 
 def short_of_first_round(items: QuerySet[Item]) -> QuerySet[Item]:
     """Those that fewer people than `votes` have answered or skipped."""
-    return items.alias(handled=_times_handled(void=False)).filter(handled__lt=F("votes"))
+    return items.alias(handled=_times_handled(discarded=False)).filter(handled__lt=F("votes"))
 
 
 def with_counted_answers(items: QuerySet[Item]) -> QuerySet[Any]:
@@ -86,12 +86,12 @@ def has_work(project: Project, annotator: Annotator) -> bool:
 
 
 def can_lease(project: Project, annotator: Annotator) -> bool:
-    return answerable(open_items(project), [annotator.pk]).filter(room__gt=0).exists()
+    return answerable(open_items(project), [annotator.pk]).filter(unleased__gt=0).exists()
 
 
 def own_progress(annotator: Annotator) -> dict[str, int]:
     """Their number of answers, the current block, and how many open items they could still answer."""
-    [(blocks, handled)] = sql.often(
+    [(blocks, handled)] = sql.run_prepared(
         """SELECT (SELECT COUNT(*) FROM annotation_site_block WHERE project_id = %s), COUNT(*)
         FROM annotation_site_assignment a WHERE annotator_id = %s AND state IN ('answered', 'skipped')
         AND (SELECT state FROM annotation_site_item WHERE id = a.item_id) = 'open'""",

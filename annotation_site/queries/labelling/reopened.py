@@ -12,7 +12,9 @@ _MOST_NAMES = 5
 
 def reopened(project: Project) -> str:
     """Return a notice, or "" if none has reopened. The posts that a manager's stop left open do not count."""
-    has_lost_an_answer = Q(pk__in=Assignment.objects.filter(item__project=project, void=True).values("item"))
+    has_lost_an_answer = Q(
+        pk__in=Assignment.objects.filter(item__project=project, discarded=True).values("item")
+    )
     was_decided = Q(block__closed_at__isnull=False) | has_lost_an_answer
     items = queue.open_items(project).filter(was_decided)
     if not (posts := items.count()):

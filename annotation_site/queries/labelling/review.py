@@ -34,7 +34,9 @@ def example_line(text: str) -> str:
 
 def _listed(items: QuerySet[Item], group: Any) -> QuerySet[Any]:
     """Their `assignments` are the answers and skips."""
-    handled = Assignment.objects.filter(state__in=Assignment.HANDLED, void=False).select_related("annotator")
+    handled = Assignment.objects.filter(state__in=Assignment.HANDLED, discarded=False).select_related(
+        "annotator"
+    )
     # Without its type, Django takes a place for a 32-bit number, and no item for being after it.
     place = ExpressionWrapper(Cast(group, BigIntegerField()) * _ABOVE_ANY_ID + F("id"), BigIntegerField())
     listed: QuerySet[Any] = with_counted_answers(items).annotate(place=place)

@@ -85,10 +85,10 @@ def answers(project: Project, *, names: bool = False) -> Table:
                     f"{post}/{item}" if post in shared else post,
                     people.get(person) or pseudonym(person),
                 ),
-                *(parsed(given), bool(counted), bool(disputed), block, part, bool(void), parsed(first)),
+                *(parsed(given), bool(counted), bool(disputed), block, part, bool(unused), parsed(first)),
                 *(seconds, f"{at[:10]}T{at[11:19]}+00:00"),
             )
-            for post, item, person, given, counted, disputed, block, part, void, first, seconds, at in batch
+            for post, item, person, given, counted, disputed, block, part, unused, first, seconds, at in batch
         ]
         for batch in _answer_rows(project)
     )
@@ -101,7 +101,7 @@ def _answer_rows(project: Project) -> Batches:
     for start in range(ends["first"] or 1, (ends["last"] or 0) + 1, BATCH_SIZE):
         yield sql.run(
             """SELECT p.source_id, i.id, a.annotator_id, CAST(a.labels AS TEXT), a.counted, i.disputed,
-                b.number, i.stratum, a.void, CAST(a.first_labels AS TEXT), a.seconds,
+                b.number, i.stratum, a.discarded, CAST(a.first_labels AS TEXT), a.seconds,
                 CAST(a.answered_at AS TEXT)
             FROM annotation_site_assignment a CROSS JOIN annotation_site_item i
             JOIN annotation_site_post p ON p.id = i.post_id

@@ -99,7 +99,7 @@ class Queue(RuleBasedStateMachine):
                 [each for each in own if each.state == "held"],
                 [each for each in own if each.counted],
             )
-            assert len(held) + item.room == item.missing
+            assert len(held) + item.unleased == item.missing
             assert (item.state == "open") == (item.missing > 0)
             assert len(counted) + item.missing <= MOST_ANSWERS
             assert not any(each.annotator.suspension for each in held)
