@@ -18,6 +18,7 @@ BULK_QUEUE = "bulk"  # imports, and the pieces that any job shares out
 MODEL_QUEUE = "models"
 BERT_QUEUE = "bert"  # These take so long that they run side by side, and at a low priority.
 QUEUES = (LOOP_QUEUE, BULK_QUEUE, MODEL_QUEUE, BERT_QUEUE)
+SWEEP_TASK = "pssa.sweep"
 SWEEP_SECONDS = 5
 
 _path = sys.path.copy()
@@ -35,7 +36,7 @@ app.conf.update(
     worker_hijack_root_logger=False,
     beat_scheduler="celery.beat:Scheduler",
     beat_schedule={
-        "sweep": {"task": "pssa.sweep", "schedule": SWEEP_SECONDS, "options": {"expires": 2 * SWEEP_SECONDS}}
+        "sweep": {"task": SWEEP_TASK, "schedule": SWEEP_SECONDS, "options": {"expires": 2 * SWEEP_SECONDS}}
     },
 )
 if settings.REDIS_URL:

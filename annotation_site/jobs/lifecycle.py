@@ -16,6 +16,7 @@ from django.utils import timezone
 from django.utils.crypto import get_random_string
 
 from annotation_site.celery import app
+from annotation_site.jobs.kinds import PoolUse, kinds_with
 from annotation_site.models import Job, Project
 from annotation_site.models.sql import delete_batch
 from annotation_site.queries.jobs import HEARTBEAT, SILENCE
@@ -23,10 +24,11 @@ from pssa_core.errors import InputError, gettext_noop
 
 logger = logging.getLogger(__name__)
 
+RUN_TASK = "pssa.run_job"
 
-_ENOUGH_FOR_A_PACE = 0.01
-# Each of these must see the pool as the one before it left it.
-_SHARE_A_LINE = [Job.Kind.IMPORT, Job.Kind.UNDO, Job.Kind.FIND, Job.Kind.REMOVE]
+_ENOUGH_FOR_A_PACE = 0.01  # the share of a job that must be done before its time left is estimated
+_MOST_PROGRESS = 0.99  # The last hundredth is for finishing.
+_SECONDS_BETWEEN_REPORTS = 1
 _PAUSE_SECONDS = 0.05
 
 
@@ -46,38 +48,41 @@ def send(job: Job) -> None:
 
 def _publish(job: Job) -> None:
     try:
-        app.send_task("pssa.run_job", [job.pk], queue=job.queue)
+        app.send_task(RUN_TASK, [job.pk], queue=job.queue)
     except Exception as error:  # Whatever is wrong with the broker, the row is safe and the sweep resends it.
         logger.warning("Job %s was not sent: %s", job.pk, error)
 
 
 def resend_silent() -> None:
     now = timezone.now()
-    for job in Job.objects.filter(
-        state__in=Job.PENDING, heard_at__lt=now - SILENCE, sent_at__lt=now - SILENCE
-    ):
+    silent_since = now - SILENCE
+    for job in Job.objects.filter(state__in=Job.PENDING, heard_at__lt=silent_since, sent_at__lt=silent_since):
         Job.objects.filter(pk=job.pk).update(sent_at=now)
         send(job)
 
 
 def claim(job_id: int) -> Job | None:
-    """The job, if it is this worker's turn to run it. A repeated message gets None."""
+    """Return the job if it is this worker's turn to run it. A repeated message gets None."""
     job = Job.objects.filter(pk=job_id).first()
-    # A project's jobs of one kind run in order, so that each import sees the duplicates of the one before.
     if job is None or in_line(job).filter(pk__lt=job.pk).exists():
         return None
     now = timezone.now()
-    free = Q(state=Job.State.QUEUED) | Q(state=Job.State.RUNNING, heard_at__lt=now - SILENCE)
-    if not Job.objects.filter(free, pk=job.pk, attempt=job.attempt).update(
-        state=Job.State.RUNNING, attempt=F("attempt") + 1, heard_at=now, progress=0
-    ):
+    is_free = Q(state=Job.State.QUEUED) | Q(state=Job.State.RUNNING, heard_at__lt=now - SILENCE)
+    unclaimed = Job.objects.filter(is_free, pk=job.pk, attempt=job.attempt)
+    if not unclaimed.update(state=Job.State.RUNNING, attempt=F("attempt") + 1, heard_at=now, progress=0):
         return None
-    job.attempt, job.started = job.attempt + 1, time.monotonic()
+    job.attempt += 1
+    job.started = time.monotonic()
     return job
 
 
 def in_line(job: Job) -> QuerySet[Job]:
-    kinds = _SHARE_A_LINE if job.kind in _SHARE_A_LINE else [job.kind]
+    """Return the pending jobs that run one at a time with this one, in their order.
+
+    Those are the project's jobs of its kind. All kinds that take the pool in turn share one line.
+    """
+    in_turn = kinds_with(PoolUse.IN_TURN)
+    kinds = in_turn if job.kind in in_turn else [job.kind]
     return Job.objects.filter(project=job.project_id, kind__in=kinds, state__in=Job.PENDING).order_by("id")
 
 
@@ -96,20 +101,38 @@ def _pause() -> None:
 
 def report(job: Job, **changes: object) -> None:
     """Call this inside each transaction of a job, so that a superseded attempt is rolled back."""
-    if isinstance(progress := changes.get("progress"), float) and progress > _ENOUGH_FOR_A_PACE:
+    progress = changes.get("progress")
+    if isinstance(progress, float) and progress > _ENOUGH_FOR_A_PACE:
         changes["seconds_left"] = (time.monotonic() - job.started) * (1 - progress) / progress
-    mine = Job.objects.filter(pk=job.pk, attempt=job.attempt, state=Job.State.RUNNING)
-    if not mine.update(heard_at=timezone.now(), **changes):
+    own_attempt = Job.objects.filter(pk=job.pk, attempt=job.attempt, state=Job.State.RUNNING)
+    if not own_attempt.update(heard_at=timezone.now(), **changes):
         raise Superseded
 
 
+def report_progress(job: Job, share_done: float) -> None:
+    report(job, progress=_MOST_PROGRESS * share_done)
+
+
+class Progress:
+    """It writes a job's progress once a second at most, since each write keeps annotators waiting on SQLite."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._next_at = time.monotonic()
+
+    def report(self, share_done: float) -> None:
+        if time.monotonic() >= self._next_at:
+            self._next_at = time.monotonic() + _SECONDS_BETWEEN_REPORTS
+            report_progress(self._job, share_done)
+
+
 def delete_rows(job: Job, model: type[Model], column: str, value: int) -> None:
-    """In short transactions, so that annotators are not kept waiting."""
-    more = True
-    while more:
+    """Delete the rows with that value in short transactions, so that annotators are not kept waiting."""
+    has_more = True
+    while has_more:
         with transaction.atomic():
             report(job)
-            more = delete_batch(model, column, value)
+            has_more = delete_batch(model, column, value)
 
 
 def finish(job: Job, result: dict[str, object]) -> None:
@@ -126,7 +149,7 @@ def finish_with_file(job: Job, result: dict[str, object], file: IO[bytes]) -> No
 
 
 def remove(job: Job) -> None:
-    """A job that is still running stops at its next report."""
+    """Delete the job and its files. One that is still running stops at its next report."""
     for file in (job.source, job.output):
         transaction.on_commit(partial(file.delete, save=False), robust=True)
     following = in_line(job).exclude(pk=job.pk).first()
@@ -136,7 +159,8 @@ def remove(job: Job) -> None:
 
 
 def restart(job: Job) -> None:
-    """What it has read is out of date. It stops at its next report, and runs again."""
+    """Run a job again because what it has read is out of date. Its present attempt stops at its next report."""
+    # Neither this attempt nor the number that is skipped to end it counts as a failure.
     Job.objects.filter(pk=job.pk).update(
         state=Job.State.QUEUED, attempt=F("attempt") + 1, restarts=F("restarts") + 2
     )
@@ -144,11 +168,10 @@ def restart(job: Job) -> None:
 
 
 def cancel(job: Job) -> None:
-    """Unlike `remove`, it leaves the row, so that the work is not asked for again by itself."""
+    """End the job and leave its row, so that the work is not asked for again by itself."""
     failure = {"template": gettext_noop("It was cancelled."), "values": {}}
     Job.objects.filter(pk=job.pk, state__in=Job.PENDING).update(state=Job.State.FAILED, failure=failure)
-    if following := in_line(job).first():
-        send(following)
+    _send_the_next(job)
 
 
 def fail(job: Job, error: InputError) -> None:
@@ -158,23 +181,9 @@ def fail(job: Job, error: InputError) -> None:
 def _end(job: Job, **changes: object) -> None:
     report(job, source="", seconds_left=None, **changes)
     transaction.on_commit(partial(job.source.delete, save=False), robust=True)
+    _send_the_next(job)
+
+
+def _send_the_next(job: Job) -> None:
     if following := in_line(job).first():
         send(following)
-
-
-@contextmanager
-def heartbeat(job: Job) -> Iterator[None]:
-    """Keep the sweep from sending a job again while it is merely slow."""
-    ended = threading.Event()
-
-    def beat() -> None:
-        while not ended.wait(HEARTBEAT.total_seconds()):
-            with suppress(Superseded, DatabaseError):
-                report(job)
-            connection.close()
-
-    threading.Thread(target=beat, daemon=True).start()
-    try:
-        yield
-    finally:
-        ended.set()

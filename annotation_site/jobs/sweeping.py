@@ -8,20 +8,22 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from annotation_site.actions.pool import erasure_preview, uploads
-from annotation_site.jobs import lifecycle, sharing
+from annotation_site.jobs import heartbeats, lifecycle
 from annotation_site.models import Job, StagedFile
-from annotation_site.storage import write_ahead_log
+from annotation_site.queries.health import BEAT
+from annotation_site.storage import cache, write_ahead_log
 
 # A file is stored a moment before the row that names it.
 _UNWANTED_FOR = timedelta(minutes=5)
 
 
 def sweep() -> None:
+    heartbeats.record([BEAT])
     lifecycle.resend_silent()
-    sharing.forget_abandoned()
     erasure_preview.forget_old()
     uploads.delete_imported_files()
     _delete_unwanted_uploads()
+    cache.delete_outdated()
     write_ahead_log.empty_if_wanted()
 
 

@@ -1,42 +1,38 @@
-"""Celery's entry points."""
+"""Celery's entry points: the named tasks, and what a worker does as it starts."""
 
-import threading
 from importlib import import_module
 
 from celery.signals import beat_init, worker_init, worker_ready
 
-from annotation_site.celery import LOOP_QUEUE, app
+from annotation_site.celery import LOOP_QUEUE, SWEEP_TASK, app
 from annotation_site.environment import require_production_settings
-from annotation_site.jobs import heartbeats, runner, sharing, sweeping
-from annotation_site.queries.health import BEAT
+from annotation_site.jobs import heartbeats, lifecycle, pieces, runner, sweeping
+from annotation_site.models import Job
 from annotation_site.server import site_lock
-
-
-def sweep() -> None:
-    sweeping.sweep()
-    heartbeats.record([BEAT])
 
 
 def keep_restores_out(**details: object) -> None:
     site_lock.keep_sharing()
 
 
-def prepare_to_draw(**details: object) -> None:
+def warm_up(**details: object) -> None:
+    """Import what the first job needs, which people would otherwise wait for."""
+    for kind in Job.Kind:
+        runner.handler_of(kind)
     if LOOP_QUEUE in app.amqp.queues.consume_from:
-        import_module("sklearn.linear_model")  # Otherwise annotators would wait for it between two blocks.
+        import_module("sklearn.linear_model")
 
 
-def start_pulse(**details: object) -> None:
-    threading.Thread(
-        target=heartbeats.keep_recording, args=[list(app.amqp.queues.consume_from)], daemon=True
-    ).start()
+def start_heartbeat(**details: object) -> None:
+    heartbeats.start_for_worker(list(app.amqp.queues.consume_from))
 
 
 require_production_settings()
-app.task(runner.run_job, name="pssa.run_job")
-app.task(sharing.help_with, name="pssa.help")
-app.task(sweep, name="pssa.sweep")
+app.task(runner.run_job, name=lifecycle.RUN_TASK)
+app.task(pieces.tokenize_chunk, name=pieces.TOKENIZE_TASK)
+app.task(pieces.score_chunk, name=pieces.SCORE_TASK)
+app.task(sweeping.sweep, name=SWEEP_TASK)
 beat_init.connect(keep_restores_out)
 worker_init.connect(keep_restores_out)
-worker_init.connect(prepare_to_draw)
-worker_ready.connect(start_pulse)
+worker_init.connect(warm_up)
+worker_ready.connect(start_heartbeat)

@@ -1,6 +1,6 @@
 from annotation_site.models.audit import AuditEntry
 from annotation_site.models.crowd import Batch, Check, Link
-from annotation_site.models.job import Job, Pulse
+from annotation_site.models.job import Heartbeat, Job
 from annotation_site.models.learning import Encoding, Finding, TrainedModel
 from annotation_site.models.ledger import Claim, CodeList
 from annotation_site.models.people import Annotator, Merge, Reviewer, SignInLink, Sponsorship, Token
@@ -32,13 +32,13 @@ __all__ = [
     "Encoding",
     "ErasureMark",
     "Finding",
+    "Heartbeat",
     "Item",
     "Job",
     "Link",
     "Merge",
     "Post",
     "Project",
-    "Pulse",
     "Reviewer",
     "SeedExample",
     "SignInLink",

@@ -1,42 +1,22 @@
+"""Background work, and the signs of life of those who do it."""
+
+from typing import TypeAlias
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from annotation_site.celery import BERT_QUEUE, BULK_QUEUE, LOOP_QUEUE, MODEL_QUEUE
+from annotation_site.celery import BERT_QUEUE
+from annotation_site.jobs import kinds
 from annotation_site.models.project import Project
 from pssa_core.errors import worded
-
-_QUEUES = {
-    "draw": LOOP_QUEUE,
-    "import": BULK_QUEUE,
-    "analyse": BULK_QUEUE,
-    "preview": BULK_QUEUE,
-    "undo": BULK_QUEUE,
-    "find": BULK_QUEUE,
-    "remove": BULK_QUEUE,
-    "delete": BULK_QUEUE,
-}
 
 
 class Job(models.Model):
     """Background work. This row is the truth, because a broker can lose or repeat a message."""
 
-    class Kind(models.TextChoices):
-        IMPORT = "import"
-        UNDO = "undo"
-        FIND = "find"  # what an erasure would take
-        REMOVE = "remove"
-        DELETE = "delete"
-        ANALYSE = "analyse"
-        PREVIEW = "preview"
-        DRAW = "draw"
-        ENCODE = "encode"
-        IMITATE = "imitate"
-        TRAIN = "train"
-        APPLY = "apply"
-        LABEL_FILE = "label_file"
-        EXPERIMENT = "experiment"
+    Kind: TypeAlias = kinds.Kind
 
     class State(models.TextChoices):
         QUEUED = "queued", _("Waiting")
@@ -49,12 +29,13 @@ class Job(models.Model):
     started: float  # on the worker's clock, when it claimed the job
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
-    kind = models.CharField(max_length=20, choices=Kind)
+    kind = models.CharField(max_length=20)  # It has no choices, so a new kind needs no migration.
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
     parameters = models.JSONField(default=dict)
     source = models.FileField(upload_to="uploads", blank=True)  # what the job reads; removed when it ends
     output = models.FileField(upload_to="outputs", blank=True)  # what it made, to be downloaded
     progress = models.FloatField(default=0)
+    pieces_done = models.PositiveIntegerField(default=0)  # See jobs/pieces.py.
     seconds_left = models.FloatField(null=True)
     result = models.JSONField(null=True)
     failure = models.JSONField(null=True)  # {"template", "values"}, translated when it is shown
@@ -75,7 +56,7 @@ class Job(models.Model):
 
     @property
     def queue(self) -> str:
-        return BERT_QUEUE if self.parameters.get("encoder") else _QUEUES.get(self.kind, MODEL_QUEUE)
+        return BERT_QUEUE if self.parameters.get("encoder") else self.Kind(self.kind).queue
 
     @property
     def pending(self) -> bool:
@@ -86,8 +67,8 @@ class Job(models.Model):
         return worded(gettext(self.failure["template"]), self.failure["values"]) if self.failure else None
 
 
-class Pulse(models.Model):
-    """When a queue's worker, or beat, was last known to be alive."""
+class Heartbeat(models.Model):
+    """It tells when a queue's worker, or beat, was last known to be alive."""
 
     name = models.CharField(max_length=20, primary_key=True)
     at = models.DateTimeField()

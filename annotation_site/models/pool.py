@@ -1,5 +1,7 @@
 """The posts that blocks are drawn from."""
 
+import uuid
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -42,6 +44,7 @@ class Upload(models.Model):
     # The first block that could draw from it. Its share of the evaluation sample was drawn with that block.
     first_block = models.PositiveIntegerField(null=True)
     scored = models.BooleanField(default=False)  # The model that was last applied has read it.
+    cache_key = models.UUIDField(default=uuid.uuid4)  # It is renewed whenever its posts change.
     undo = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")  # the job that takes it back
     created_at = models.DateTimeField(auto_now_add=True)
 

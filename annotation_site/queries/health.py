@@ -4,15 +4,15 @@ from django.db import Error
 from django.utils import timezone
 
 from annotation_site.celery import BULK_QUEUE, LOOP_QUEUE, MODEL_QUEUE, app
-from annotation_site.models import Pulse
+from annotation_site.models import Heartbeat
 
-PULSE = timedelta(seconds=10)
+WORKER_HEARTBEAT = timedelta(seconds=10)
 BEAT = "beat"
 
 
 def parts_that_work() -> dict[str, bool]:
     try:
-        alive = set(Pulse.objects.filter(at__gte=timezone.now() - 3 * PULSE).values_list("name", flat=True))
+        alive = set(Heartbeat.objects.filter(at__gte=timezone.now() - 3 * WORKER_HEARTBEAT).values_list("name", flat=True))
         database = True
     except Error:
         alive, database = set(), False

@@ -18,7 +18,7 @@ def pending_undos(project: Project) -> QuerySet[Job]:
 
 
 def pool_is_being_prepared(project: Project) -> bool:
-    return project.jobs.filter(kind__in=[Job.Kind.IMPORT, Job.Kind.ANALYSE], state__in=Job.PENDING).exists()
+    return project.jobs.filter(kind__in=[Job.Kind.IMPORT, Job.Kind.TOKENIZE], state__in=Job.PENDING).exists()
 
 
 def jobs_of(project: Project, kind: Job.Kind) -> QuerySet[Job]:

@@ -55,9 +55,9 @@ def restore(backup: Backup) -> Path | None:
         restored_files.add(backup.archive, backup.tables, replaced_files, undo)
         call_command("migrate", interactive=False, verbosity=0)
         connection.check_constraints()
-        cache.forget()  # They go by the uploads' ids, so none may outlast the commit.
         undo.pop_all()  # A commit can take effect and still raise, so from here on nothing is undone.
     restored_files.tidy_up()
+    cache.delete_outdated()
     return before
 
 

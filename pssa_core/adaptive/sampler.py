@@ -78,7 +78,7 @@ class AdaptiveSampler:
         trainer = Trainer(
             Corpus((example.text for example in examples), pool.analyzer), self._background, plan.encoder
         )
-        margins, *label_margins = pool.map(trainer.fit([rare, *learnable]).margins).T
+        margins, *label_margins = pool.score(trainer.fit([rare, *learnable])).T
 
         spare, boundary = 0.0, 0.0
         own = rare[len(seeds) :]

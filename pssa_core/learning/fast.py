@@ -50,7 +50,7 @@ class FastClassifier:
             step = max(1, sum(map(len, corpora)) // cls.POOL_POSTS_SCORED)
             scored = [each if step == 1 else Corpus(each[::step], task.analyzer) for each in corpora]
             rest = np.concatenate(
-                [linear.margins(each)[[text not in left_out for text in each]] for each in scored]
+                [linear.score_table(each)[[text not in left_out for text in each]] for each in scored]
             )
             rest_weight = len(task.pool) / sum(map(len, scored))
         weights, generator = weights_of(task.examples), np.random.default_rng(task.seed)
@@ -76,7 +76,7 @@ class FastClassifier:
         return None
 
     def score_table(self, corpus: Corpus) -> NDArray[np.float64]:
-        margins = self.linear.margins(corpus).T
+        margins = self.linear.score_table(corpus).T
         return np.column_stack(
             [
                 np.zeros(len(corpus)) if head is None else self.calibrations[head].scores(margins[head])

@@ -5,11 +5,12 @@ of an enriched sample look like its positives, so they would hide the very words
 """
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import TypeVar
+from typing import IO, TypeVar
 
 import numpy as np
+import orjson
 from numpy.typing import NDArray
 from scipy import sparse
 from threadpoolctl import ThreadpoolController
@@ -72,9 +73,10 @@ class Linear:
     intercepts: NDArray[np.float64]
     extra: Extra | None = None  # Its weights follow those of the columns.
 
-    def margins(self, corpus: Corpus) -> NDArray[np.float64]:
-        """A row for each text, and a column for each head."""
-        table, cues = self._table, self.background.cues
+    def score_table(self, corpus: Corpus) -> NDArray[np.float64]:
+        """Return the margins, with a row for each text and a column for each head."""
+        table = self._table
+        cues = self.background.cues
         parts = list(zip(occurrences(corpus), COLUMNS, strict=True))
         # A row at a time, because one fits the processor's cache.
         sums = np.column_stack([sum(part @ row[columns] for part, columns in parts) for row in table])
@@ -84,9 +86,29 @@ class Linear:
             sums[:, 1:] / np.sqrt(sums[:, :1]) + from_cues + from_extra + self.intercepts, np.float64
         )
 
+    def save(self, file: IO[bytes]) -> None:
+        """Write it for another process. Nothing is compressed, since annotators wait for this."""
+        assert not self.extra
+        np.savez(
+            file,
+            cues=np.frombuffer(orjson.dumps(asdict(self.background.cues)), np.uint8),
+            counts=self.background.counts.astype(np.int32),
+            size=self.background.size,
+            columns=self.columns,
+            weights=self.weights,
+            intercepts=self.intercepts,
+        )
+
+    @classmethod
+    def load(cls, file: IO[bytes]) -> "Linear":
+        arrays = np.load(file)
+        cues = Cues(**orjson.loads(arrays["cues"].data))
+        background = Background(cues, arrays["counts"], int(arrays["size"]))
+        return cls(background, arrays["columns"], arrays["weights"], arrays["intercepts"])
+
     @cached_property
     def _table(self) -> NDArray[np.float32]:
-        """What an occurrence adds to a text's squared length and to each head."""
+        """Return what an occurrence adds to a text's squared length, and to each head."""
         values = np.concatenate([self.background.idf, self.background.cues.values])
         table = np.zeros((1 + len(self.intercepts), len(values)), np.float32)
         table[0] = values**2

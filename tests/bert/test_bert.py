@@ -7,7 +7,7 @@ import pytest
 from django.conf import settings
 
 from annotation_site.jobs import lifecycle
-from annotation_site.jobs.handlers.encode_pool import site_vectors
+from annotation_site.storage.vectors import site_vectors
 from annotation_site.jobs.runner import run_job
 from annotation_site.models import Encoding, Item, Job
 from pssa_core.learning.model import load_model

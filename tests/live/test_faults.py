@@ -147,7 +147,7 @@ def test_a_worker_is_killed_in_an_import_a_draw_and_a_training(rig):
     project.post("models")
     rig.kill_the_worker_in(project, "train")
     assert [model["state"] for model in rig.manager.get(f"{project.path}/models/").json()] == ["done"]
-    wait_for(lambda: not list(rig.site.folder.glob("data/pieces/*")))
+    wait_for(lambda: not list(rig.site.folder.glob("data/cache/pool/job-*")))
 
 
 def test_the_broker_stops_and_comes_back_empty(rig):

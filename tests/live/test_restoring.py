@@ -176,9 +176,9 @@ def test_the_site_waits_for_a_restore_and_is_whole_when_that_is_killed(site, lat
 
 def test_a_worker_elsewhere_keeps_a_restore_out(site, latter, tmp_path):
     with neighbour_of(site, tmp_path) as neighbour:
-        site.sql("DELETE FROM annotation_site_pulse")
+        site.sql("DELETE FROM annotation_site_heartbeat")
         neighbour.spawn(*CELERY, "worker", "--queues=bulk", "--concurrency=1")
-        wait_for(lambda: site.sql("SELECT 1 FROM annotation_site_pulse"))
+        wait_for(lambda: site.sql("SELECT 1 FROM annotation_site_heartbeat"))
         assert "running" in site.refusal("restore", latter, "--replace")
 
 

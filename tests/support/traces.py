@@ -19,7 +19,7 @@ def in_tables():
 
 
 def in_files():
-    folders = [settings.MEDIA_ROOT, settings.CACHE_DIR, settings.PIECES_DIR]
+    folders = [settings.MEDIA_ROOT, settings.CACHE_DIR]
     return in_paths(path for folder in folders for path in folder.rglob("*"))
 
 

@@ -1,4 +1,4 @@
-"""Erase posts with their copies and answers, and keep them out of later imports."""
+"""Ask for posts to be erased, and count what an erasure takes."""
 
 from collections.abc import Iterable
 from itertools import groupby
@@ -27,8 +27,6 @@ from annotation_site.storage import write_ahead_log
 from pssa_core.erasure import barred_id_mark, body_of
 from pssa_core.text import normalize
 
-# A sentence goes before its document, and a check item before the post that it was made from.
-_ORDER = (Table.CHECK, Table.SEED, Table.DROPPED, Table.POST, Table.DOCUMENT)
 
 
 def erase_at_once(project: Project, ids: list[str], upload: Upload | None = None) -> Job:
@@ -42,64 +40,19 @@ def erase_at_once(project: Project, ids: list[str], upload: Upload | None = None
 
 
 def begin_erasure(project: Project, ids: list[str], upload_id: int | None, **choices: Any) -> Job:
-    """One who has seen a preview gives their choices:
+    """Queue the erasure. A manager who has seen a preview gives their choices.
 
-    `keys` of the posts to take, whether to take `copies`, and the unknown ids to `bar` from later imports.
+    Those are the `keys` of the posts to take, whether to take `copies`, and the unknown ids to `bar`.
     """
     with locked(project.pk):
         audit.record(project.pk, audit.Action.REMOVED, ids=len(ids))
-        return lifecycle.enqueue(project, Job.Kind.REMOVE, ids=ids, upload=upload_id, **choices)
-
-
-def run_erasure(job: Job) -> None:
-    """What goes is written down before anything does, so a later attempt takes and reports the same."""
-    plan = job.parameters if "rows" in job.parameters else _make_plan(job)
-    for table, rows in groupby(plan["rows"], itemgetter(0)):
-        for ids in in_lists((pk for _table, pk in rows), sql.BATCH_SIZE):
-            with locked(job.project_id) as project:
-                lifecycle.report(job)
-                _delete(project, Table(table), ids)
-    if plan["leaves_copies"]:
-        for use in Upload.Use:
-            take_in_duplicates(job, use)
-    if plan["rows"]:
-        _forget_what_quotes_them(job)
-    write_ahead_log.empty_soon()
-    with locked(job.project_id) as project:
-        lifecycle.report(job, parameters={})
-        lifecycle.finish(job, plan["report"])
-        if plan["leaves_copies"]:
-            pool_changes.take_up_new_posts(project)
-        advance(project)
-
-
-def _make_plan(job: Job) -> dict[str, Any]:
-    project, given = job.project, job.parameters
-    naming = name_posts(project, given["ids"], in_upload(given.get("upload")))
-    if "keys" in given:
-        keys = set(given["keys"])
-        naming.posts = [post for post in naming.posts if post.key in keys]
-    else:
-        naming.require_no_shared_id()  # An import that was under way may have brought another.
-    if given.get("copies", True):
-        reaches = find_copies(project, naming.posts, lambda done: lifecycle.report(job, progress=0.8 * done))
-    else:
-        reaches = list(map(Reach, naming.posts))
-    marks = {mark for reach in reaches for mark in reach.marks()}
-    # An id that one upload lacks says nothing about the next file's rows.
-    barred = given.get("bar", [] if given.get("upload") else naming.unknown)
-    marks.update(map(barred_id_mark, barred))
-    _store_marks(job, marks)
-    report = {**counts_of(reaches), "unknown": len(naming.unknown) + len(naming.erased_before)}
-    leaves_copies = not given.get("copies", True) or any(reach.is_common for reach in reaches)
-    plan = {"rows": _in_order(reaches), "report": report, "leaves_copies": leaves_copies}
-    lifecycle.report(job, parameters=plan)
-    return plan
+        return lifecycle.enqueue(project, Job.Kind.ERASE, ids=ids, upload=upload_id, **choices)
 
 
 def counts_of(reaches: Iterable[Reach]) -> dict[str, int]:
     """A post counts once if it is not in the pool. The `other_rows` only repeat the posts."""
-    posts = other_rows = 0
+    posts = 0
+    other_rows = 0
     counted: set[tuple[Table, int]] = set()  # A sentence can be named by its own id and by its document's.
     for reach in reaches:
         keys = {row.key for row in reach.rows if row.table != Table.DOCUMENT} - counted
@@ -111,76 +64,3 @@ def counts_of(reaches: Iterable[Reach]) -> dict[str, int]:
     return {"removed": posts, "other_rows": other_rows}
 
 
-def _in_order(reaches: list[Reach]) -> list[tuple[Table, int]]:
-    """Copies go first. If the job fails for good, the ids then still lead to whatever is left."""
-    copies = {row.key for reach in reaches for row in reach.copies}
-    named = {row.key for reach in reaches for row in reach.post.rows}
-    return [
-        key for keys in (copies, named) for key in sorted(keys, key=lambda key: (_ORDER.index(key[0]), key))
-    ]
-
-
-def _store_marks(job: Job, marks: set[int]) -> None:
-    for some in in_lists(marks, sql.BATCH_SIZE):
-        with transaction.atomic():
-            lifecycle.report(job)
-            rows = [(job.project_id, mark) for mark in some]
-            sql.insert(ErasureMark, ["project_id", "mark"], rows, "ON CONFLICT DO NOTHING")
-
-
-def _delete(project: Project, table: Table, ids: list[int]) -> None:
-    rows = rows_of(project.pk, table).model.objects.filter(pk__in=ids)
-    texts = [row.normalized for row in texts_where(table, rows, "pk", ids)]
-    documents = _blank_sentences(rows) if table in (Table.POST, Table.DROPPED) else []
-    if table == Table.POST:
-        for upload, count in rows.values_list("upload").annotate(Count("id")):
-            Upload.objects.filter(pk=upload, complete=True).update(kept=F("kept") - count)
-            pool_changes.forget_analyses(upload)
-        Item.objects.filter(post__in=ids).delete()
-    rows.delete()
-    Document.objects.filter(pk__in=documents, posts=None, dropped_rows=None).delete()
-    pool_changes.forget_vectors(project, texts)
-    _drop_from_the_guideline(project, texts)
-    pool_changes.restart_readers(project)
-
-
-def _blank_sentences(rows: Any) -> list[int]:
-    """Annotators see a document around each of its sentences. Return the ids of the documents."""
-    places = list(rows.exclude(document=None).values_list("document", "position"))
-    documents = Document.objects.in_bulk({document for document, _position in places})
-    for document, position in places:
-        documents[document].sentences[position] = ""
-    Document.objects.bulk_update(documents.values(), ["sentences"], batch_size=100)
-    for upload in {document.upload_id for document in documents.values()}:
-        pool_changes.forget_analyses(upload)
-    return list(documents)
-
-
-def _drop_from_the_guideline(project: Project, texts: list[str]) -> None:
-    bodies = set(map(body_of, texts))
-    for label in project.labels:
-        lines = label.get("examples", "").splitlines()
-        left = [line for line in lines if not line.strip() or body_of(normalize(line)) not in bodies]
-        if left != lines:
-            label["examples"] = "\n".join(left)
-            project.save(update_fields=["labels"])
-
-
-def _forget_what_quotes_them(job: Job) -> None:
-    """Files go before the rows that name them, so that a kill in between loses track of none."""
-    with locked(job.project_id) as project:
-        lifecycle.report(job)
-        for labelling in project.jobs.filter(kind=Job.Kind.LABEL_FILE):
-            labelling.source.delete(save=False)
-            labelling.output.delete(save=False)
-            lifecycle.remove(labelling)
-        for staged in StagedFile.objects.filter(project=project):
-            staged.file.delete(save=False)
-        discard_staged(project)
-        for preview in project.jobs.filter(kind=Job.Kind.FIND).exclude(state__in=Job.PENDING):
-            if not preview.result or preview.result["unknown"]:  # An id that is not one may be a pasted post.
-                lifecycle.remove(preview)
-        pool_changes.forget_previews(project)
-        pool_changes.prune_import_examples(project)
-    delete_imported_files()
-    sharing.forget_abandoned()

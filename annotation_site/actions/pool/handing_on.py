@@ -12,6 +12,7 @@ from django.db.models import F
 
 from annotation_site.actions.locking import locked
 from annotation_site.actions.pool.importing_labels import Labelled, store_labelled
+from annotation_site.actions.pool.pool_changes import outdate_cache
 from annotation_site.jobs import lifecycle
 from annotation_site.models import Check, DroppedRow, Job, Post, Project, Upload, sql
 from annotation_site.queries.batches import in_batches
@@ -60,6 +61,7 @@ def _take_in_posts(job: Job, upload: Upload, reason: DropReason, is_wanted: Call
             with _no_longer_dropped(job, upload, reason, list(posts)):
                 sql.load(Post, names, posts.values())
                 Upload.objects.filter(pk=upload.pk).update(kept=F("kept") + len(posts), scored=False)
+                outdate_cache(upload.pk)
 
 
 def _take_in_labelled(job: Job, upload: Upload, known: set[str]) -> None:

@@ -10,8 +10,7 @@ from annotation_site.actions.pool.handing_on import take_in_duplicates, take_in_
 from annotation_site.actions.pool.uploads import delete_imported_files
 from annotation_site.actions.projects.loop import advance
 from annotation_site.jobs import lifecycle, sharing
-from annotation_site.jobs.handlers.import_file import delete_rows_of
-from annotation_site.models import Finding, Job, Upload, sql
+from annotation_site.models import Document, DroppedRow, Finding, Job, Post, SeedExample, Upload, sql
 from annotation_site.queries.batches import in_batches
 from annotation_site.queries.pool.uploads import obstacle_to_undoing
 from annotation_site.storage import write_ahead_log
@@ -38,40 +37,6 @@ def request_undo(upload: Upload) -> Job:
     return job
 
 
-def run_undo(job: Job) -> None:
-    """Every step can be taken again, so an attempt that is cut off needs no repair."""
-    if upload := job.project.uploads.filter(pk=job.parameters["upload"]).first():
-        _forget_vectors(job, upload)
-        delete_rows_of(upload, job)
-        take_in_duplicates(job, upload.use)
-        if upload.use == Upload.Use.POOL:
-            take_in_near_duplicates(job)
-        delete_imported_files()
-        with locked(job.project_id) as project:
-            lifecycle.report(job)
-            pool_changes.forget_analyses(upload.pk)
-            pool_changes.prune_import_examples(project)
-            upload.job.delete()
-        sharing.forget_abandoned()
-    write_ahead_log.empty_soon()
-    with locked(job.project_id) as project:
-        lifecycle.finish(job, {})
-        pool_changes.take_up_new_posts(project)
-        advance(project)
-
-
-def fail_undo(job: Job, error: InputError) -> None:
-    """The upload stays listed with the error, and can be taken back again."""
-    with locked(job.project_id) as project:
-        lifecycle.fail(job, error)
-        pool_changes.take_up_new_posts(project)
-        advance(project)
-
-
-def _forget_vectors(job: Job, upload: Upload) -> None:
-    if not job.project.encodings.exists():
-        return
-    for batch in in_batches(upload.posts.all(), "normalized", size=sql.BATCH_SIZE):
-        with transaction.atomic():
-            lifecycle.report(job)
-            pool_changes.forget_vectors(job.project, (normalized for _, normalized in batch))
+def delete_rows_of(upload: Upload, job: Job) -> None:
+    for model in (Post, DroppedRow, Document, SeedExample):
+        lifecycle.delete_rows(job, model, "upload_id", upload.pk)

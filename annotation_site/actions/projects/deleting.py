@@ -31,31 +31,3 @@ def delete_project(project: Project, typed_name: str) -> None:
         lifecycle.enqueue(project, Job.Kind.DELETE)
 
 
-def run_deletion(job: Job) -> None:
-    project = job.project
-    own, uploads = Project.objects.filter(pk=project.pk), project.uploads.all()
-    # The large tables go in batches, each before those that it refers to.
-    tables: list[tuple[type[Model], str, QuerySet[Model]]] = [
-        (models.Finding, "job_id", project.jobs.all()),
-        (models.Assignment, "annotator_id", project.annotators.all()),
-        *(
-            (each, "project_id", own)
-            for each in (models.Check, models.Item, models.Encoding, models.ErasureMark)
-        ),
-        *(
-            (each, "upload_id", uploads)
-            for each in (models.Post, models.DroppedRow, models.Document, models.SeedExample)
-        ),
-    ]
-    for model, column, owners in tables:
-        for owner in owners.values_list("pk", flat=True):
-            lifecycle.delete_rows(job, model, column, owner)
-    files = [file for each in project.jobs.all() for file in (each.source, each.output)]
-    for file in (*files, *(each.file for each in uploads)):
-        file.delete(save=False)
-    for upload in uploads:
-        cache.forget(upload.pk)
-    with locked(project.pk):
-        lifecycle.report(job)
-        project.delete()
-    write_ahead_log.empty_soon()

@@ -7,8 +7,8 @@ from django.core.files.storage import default_storage
 
 from annotation_site.actions.refusals import as_refusal
 from annotation_site.actions.results.job_requests import require_ready
-from annotation_site.jobs.handlers.encode_pool import site_vectors
-from annotation_site.jobs.stored_pool import site_analyzer
+from annotation_site.storage.vectors import site_vectors
+from annotation_site.analyzer import site_analyzer
 from annotation_site.models import Job, TrainedModel
 from annotation_site.queries.results.opinions import model_of
 from pssa_core.errors import InputError, gettext_noop

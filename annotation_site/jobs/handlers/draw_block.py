@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from annotation_site.actions.locking import locked
 from annotation_site.actions.projects.loop import finish_project
 from annotation_site.jobs import lifecycle
-from annotation_site.jobs.handlers.encode_pool import imitated_scores, site_vectors
+from annotation_site.jobs.handlers.imitate_dictionary import imitated_scores
+from annotation_site.storage.vectors import site_vectors
 from annotation_site.jobs.handlers.train_model import learned_filter
 from annotation_site.jobs.stored_pool import StoredPool, stored_pool
 from annotation_site.models import Block, Item, Job, Project, Stage, sql
@@ -36,7 +37,7 @@ _ITEM_COLUMNS = (
 )
 
 
-def run_draw(job: Job) -> None:
+def run(job: Job) -> None:
     project = job.project
     stage, sizes = undrawn_stages(project).first(), sizes_to_come(project)
     if not sizes or not posts_left(project):

@@ -12,7 +12,7 @@ from annotation_site.actions.pool.pool_changes import EXAMPLE_LENGTH, take_up_ne
 from annotation_site.actions.pool.uploads import delete_imported_files
 from annotation_site.actions.projects.loop import advance
 from annotation_site.jobs import lifecycle
-from annotation_site.jobs.sharing import share_out
+from annotation_site.actions.pool.undoing import delete_rows_of
 from annotation_site.models import Document, DroppedRow, Job, Post, SeedExample, Upload, sql
 from annotation_site.models.sql import BATCH_SIZE
 from annotation_site.queries.batches import in_lists
@@ -73,7 +73,7 @@ class Tally:
             self.examples[reason].append({"line": post.line, "text": post.text[:EXAMPLE_LENGTH]})
 
 
-def run_import(job: Job) -> None:
+def run(job: Job) -> None:
     upload = job.upload
     delete_rows_of(upload, job)  # of an attempt that was cut off
     with upload.file.open("rb") as file:
@@ -94,7 +94,7 @@ def run_import(job: Job) -> None:
         advance(project)
 
 
-def fail_import(job: Job, error: InputError) -> None:
+def fail(job: Job, error: InputError) -> None:
     delete_rows_of(job.upload, job)
     with locked(job.project_id) as project:
         lifecycle.fail(job, error)
@@ -114,17 +114,9 @@ class _Importer:
 
     def run(self, rows: Iterator[Row], progress: Callable[[], float]) -> dict[str, Any]:
         placed = self._sentences(rows) if self._upload.sentences else ((row, None) for row in rows)
-        waiting: deque[list[tuple[Row, _Place | None]]] = deque()
-
-        def pieces() -> Iterator[list[tuple[str, str]]]:
-            for batch in in_lists(placed, BATCH_SIZE):
-                waiting.append(batch)
-                yield [(row.post.text, row.post.date) for row, _ in batch]
-
-        for readings in share_out(self._job, _read, pieces(), ahead=4):
-            batch = [
-                self._sift(*pair, reading) for pair, reading in zip(waiting.popleft(), readings, strict=True)
-            ]
+        for some in in_lists(placed, BATCH_SIZE):
+            readings = _read([(row.post.text, row.post.date) for row, _ in some])
+            batch = [self._sift(*pair, reading) for pair, reading in zip(some, readings, strict=True)]
             disk.require_room()
             with transaction.atomic():
                 lifecycle.report(self._job, progress=progress())
@@ -246,6 +238,3 @@ def _read(posts: list[tuple[str, str]]) -> list[_Reading]:
     ]
 
 
-def delete_rows_of(upload: Upload, job: Job) -> None:
-    for model in (Post, DroppedRow, Document, SeedExample):
-        lifecycle.delete_rows(job, model, "upload_id", upload.pk)

@@ -11,14 +11,15 @@ from pssa_core.readers import Columns, read_rows
 from pssa_core.table_labelling import label_table
 
 
-def run_file_labelling(job: Job) -> None:
-    model, name = model_for(job), PurePath(job.parameters["name"])
+def run(job: Job) -> None:
+    model = model_for(job)
+    name = PurePath(job.parameters["name"])
     ending = ".xlsx" if name.suffix.lower() == ".xlsx" else ".csv"
     with job.source.open("rb") as source, TemporaryFile() as output:
         rows = read_rows(source, name.name, Columns(**job.parameters["columns"]))
 
         def report() -> None:
-            lifecycle.report(job, progress=0.99 * source.tell() / source.size)
+            lifecycle.report_progress(job, source.tell() / source.size)
 
         counts = label_table(model, rows, output, ending, peoples_labels(job.project), report)
         lifecycle.finish_with_file(job, {"name": f"{name.stem}-labelled{ending}", **counts}, output)

@@ -34,7 +34,7 @@ from pssa_core.preview import SAMPLE_SIZE, sample_report, verdicts
 from pssa_core.sampling import draw_stage
 
 
-def run_preview(job: Job) -> None:
+def run(job: Job) -> None:
     project = job.project
     made_from, stages = fingerprint(project), list(project.stages.all())
     stored = stored_pool(job, with_words=not stages or any(stage.as_plan().needs_words for stage in stages))

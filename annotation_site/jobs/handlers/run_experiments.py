@@ -1,24 +1,26 @@
 """The job that runs the paper's experiments on a project's labels."""
 
 import io
+from functools import partial
 
 from django.utils import translation
 
 from annotation_site.jobs import lifecycle
-from annotation_site.jobs.handlers.encode_pool import site_vectors
-from annotation_site.jobs.stored_pool import site_analyzer
+from annotation_site.storage.vectors import site_vectors
+from annotation_site.analyzer import site_analyzer
 from annotation_site.models import Job
 from annotation_site.queries.projects.plan import block_items, entries_of, latest_dictionary
 from annotation_site.queries.results.examples import examples, sample_examples
 
 
-def run_experiment(job: Job) -> None:
+def run(job: Job) -> None:
     # They take a second and 100 MB to import, and most workers never need them.
     from annotation_site.queries.results.experiment_report import experiment_report
     from pssa_core.experiments.study import Study
 
     project = job.project
-    known, sample = examples(block_items(project)), sample_examples(project)
+    known = examples(block_items(project))
+    sample = sample_examples(project)
     domains = dict(project.items.values_list("id", "domain"))
     study = Study(
         list(known.values()),
@@ -31,7 +33,7 @@ def run_experiment(job: Job) -> None:
         encoder=site_vectors(job) if job.parameters.get("encoder") else None,
         cues=project.cues,
     )
-    results = study.run(lambda done: lifecycle.report(job, progress=0.99 * done))
+    results = study.run(partial(lifecycle.report_progress, job))
     with translation.override(job.parameters["language"]):
         report = experiment_report(project.name, results)
     lifecycle.finish_with_file(

@@ -6,7 +6,7 @@ from tempfile import TemporaryFile
 from typing import Any
 
 from annotation_site.jobs import lifecycle
-from annotation_site.jobs.handlers.encode_pool import site_vectors
+from annotation_site.storage.vectors import site_vectors
 from annotation_site.jobs.stored_pool import stored_pool
 from annotation_site.models import Job, Project
 from annotation_site.queries.results.examples import sample_examples, sample_texts, training_examples
@@ -23,7 +23,7 @@ def learned_filter(project: Project, pool: Pool) -> Model | None:
     return train_model(task) if task.can_be_learned() else None
 
 
-def run_training(job: Job) -> None:
+def run(job: Job) -> None:
     project, wanted = job.project, job.trained_model
     known, sample = training_examples(project), sample_examples(project)
     pool = stored_pool(job, with_words=wanted.kind != Kind.PAPER).pool

@@ -36,7 +36,7 @@ def begin(request: HttpRequest, project_id: int) -> HttpResponse:
 
 def preview(request: HttpRequest, project_id: int, job_id: int) -> HttpResponse:
     project = own_project(request, project_id)
-    job = jobs_of(project, Job.Kind.FIND).filter(pk=job_id).first()
+    job = jobs_of(project, Job.Kind.PREVIEW_ERASURE).filter(pk=job_id).first()
     if job is None:
         return render(request, "projects/erasure_over.html", {"project": project}, status=404)
     if request.method != "POST":

@@ -21,7 +21,7 @@ def pool(request: HttpRequest, project_id: int) -> HttpResponse:
         "project": project,
         "query": query,
         "page": Paginator(found.prefetch_related("item"), PAGE_SIZE).get_page(request.GET.get("page")),
-        "removal": jobs_of(project, Job.Kind.REMOVE).defer("parameters").first(),
+        "removal": jobs_of(project, Job.Kind.ERASE).defer("parameters").first(),
         "uploads": project.uploads.filter(complete=True).order_by("id"),
         "lacks_worker": lacks_worker(project, timezone.now()),
     }

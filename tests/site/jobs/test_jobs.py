@@ -66,7 +66,7 @@ def test_a_superseded_attempt_writes_nothing():
     fall_silent()
     run_job(job)
     with pytest.raises(lifecycle.Superseded):
-        import_file.run_import(slow)
+        import_file.run(slow)
     assert Post.objects.count() == 3
 
 
