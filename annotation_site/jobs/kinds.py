@@ -15,7 +15,7 @@ class PoolUse(Enum):
 
 
 class Kind(StrEnum):
-    """Each line has the name that is stored, the module in `handlers/`, the queue, and the use of the pool."""
+    """Each line has the stored name, the module in `handlers/`, the queue, and the use of the pool."""
 
     IMPORT = "import", "import_file", BULK_QUEUE, PoolUse.IN_TURN
     UNDO = "undo", "undo_upload", BULK_QUEUE, PoolUse.IN_TURN
@@ -41,7 +41,9 @@ class Kind(StrEnum):
         kind._value_ = name
         return kind
 
-    def __init__(self, name: str, handler: str = "", queue: str = "", pool_use: PoolUse = PoolUse.NONE) -> None:
+    def __init__(
+        self, name: str, handler: str = "", queue: str = "", pool_use: PoolUse = PoolUse.NONE
+    ) -> None:
         self.handler = handler
         self.queue = queue
         self.pool_use = pool_use

@@ -1,16 +1,13 @@
 """The life of a job row: sent, claimed, heard from, ended."""
 
 import logging
-import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from functools import partial
 from typing import IO
 
 from django.core.files import File
 from django.core.files.storage import default_storage
-from django.db import DatabaseError, connection, transaction
+from django.db import transaction
 from django.db.models import F, Model, Q, QuerySet
 from django.utils import timezone
 from django.utils.crypto import get_random_string
@@ -19,7 +16,7 @@ from annotation_site.celery import app
 from annotation_site.jobs.kinds import PoolUse, kinds_with
 from annotation_site.models import Job, Project
 from annotation_site.models.sql import delete_batch
-from annotation_site.queries.jobs import HEARTBEAT, SILENCE
+from annotation_site.queries.jobs import SILENCE
 from pssa_core.errors import InputError, gettext_noop
 
 logger = logging.getLogger(__name__)
@@ -114,7 +111,7 @@ def report_progress(job: Job, share_done: float) -> None:
 
 
 class Progress:
-    """It writes a job's progress once a second at most, since each write keeps annotators waiting on SQLite."""
+    """It writes a job's progress once a second at most, since annotators wait for each write on SQLite."""
 
     def __init__(self, job: Job) -> None:
         self._job = job
@@ -159,7 +156,7 @@ def remove(job: Job) -> None:
 
 
 def restart(job: Job) -> None:
-    """Run a job again because what it has read is out of date. Its present attempt stops at its next report."""
+    """Run a job again, since what it has read is out of date. This attempt stops at its next report."""
     # Neither this attempt nor the number that is skipped to end it counts as a failure.
     Job.objects.filter(pk=job.pk).update(
         state=Job.State.QUEUED, attempt=F("attempt") + 1, restarts=F("restarts") + 2

@@ -7,7 +7,7 @@ itself. So nobody waits, and a lost message or a killed worker costs only the he
 
 import logging
 import uuid
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
 from typing import IO, Any

@@ -12,7 +12,11 @@ BEAT = "beat"
 
 def parts_that_work() -> dict[str, bool]:
     try:
-        alive = set(Heartbeat.objects.filter(at__gte=timezone.now() - 3 * WORKER_HEARTBEAT).values_list("name", flat=True))
+        alive = set(
+            Heartbeat.objects.filter(at__gte=timezone.now() - 3 * WORKER_HEARTBEAT).values_list(
+                "name", flat=True
+            )
+        )
         database = True
     except Error:
         alive, database = set(), False

@@ -7,9 +7,9 @@ import pytest
 from django.conf import settings
 
 from annotation_site.jobs import lifecycle
-from annotation_site.storage.vectors import site_vectors
 from annotation_site.jobs.runner import run_job
 from annotation_site.models import Encoding, Item, Job
+from annotation_site.storage.vectors import site_vectors
 from pssa_core.learning.model import load_model
 from tests.released.scoring import assert_scores_as_released
 from tests.support.api import ApiProject, run_jobs

@@ -1,32 +1,20 @@
 """Ask for posts to be erased, and count what an erasure takes."""
 
 from collections.abc import Iterable
-from itertools import groupby
-from operator import itemgetter
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
-from django.db.models import Count, F, Q
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from annotation_site.actions import audit
 from annotation_site.actions.locking import locked
-from annotation_site.actions.pool import pool_changes
-from annotation_site.actions.pool.handing_on import take_in_duplicates
-from annotation_site.actions.pool.uploads import delete_imported_files, discard_staged
-from annotation_site.actions.projects.loop import advance
 from annotation_site.actions.refusals import as_refusal
-from annotation_site.jobs import lifecycle, sharing
-from annotation_site.models import Document, ErasureMark, Item, Job, Project, StagedFile, Upload, sql
-from annotation_site.queries.batches import in_lists
-from annotation_site.queries.pool.copies import Reach, find_copies
+from annotation_site.jobs import lifecycle
+from annotation_site.models import Job, Project, Upload
+from annotation_site.queries.pool.copies import Reach
 from annotation_site.queries.pool.named_posts import in_upload, name_posts
-from annotation_site.queries.pool.texts import Table, rows_of, texts_where
-from annotation_site.storage import write_ahead_log
-from pssa_core.erasure import barred_id_mark, body_of
-from pssa_core.text import normalize
-
+from annotation_site.queries.pool.texts import Table
 
 
 def erase_at_once(project: Project, ids: list[str], upload: Upload | None = None) -> Job:
@@ -62,5 +50,3 @@ def counts_of(reaches: Iterable[Reach]) -> dict[str, int]:
             posts += own
             other_rows += len(keys) - own
     return {"removed": posts, "other_rows": other_rows}
-
-

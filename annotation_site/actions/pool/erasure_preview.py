@@ -1,22 +1,17 @@
 """Ask what an erasure would take, and carry out what the manager confirms."""
 
-from collections import Counter
 from collections.abc import Collection
 from datetime import timedelta
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db.models import Count, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotation_site.actions.locking import locked
-from annotation_site.actions.pool.erasing import begin_erasure, counts_of
+from annotation_site.actions.pool.erasing import begin_erasure
 from annotation_site.jobs import lifecycle
-from annotation_site.models import Assignment, Job, Post, Project
-from annotation_site.queries.pool.copies import Reach, find_copies
-from annotation_site.queries.pool.named_posts import in_upload, name_posts
-from annotation_site.queries.pool.texts import Table
+from annotation_site.models import Job, Post, Project
 from pssa_core.erasure import own_mark
 
 _KEPT_FOR = timedelta(days=1)
@@ -71,5 +66,3 @@ def forget_old() -> None:
 def _begin(project: Project, **parameters: Any) -> Job:
     with locked(project.pk):
         return lifecycle.enqueue(project, Job.Kind.PREVIEW_ERASURE, **parameters)
-
-

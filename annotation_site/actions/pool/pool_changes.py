@@ -2,16 +2,12 @@
 
 import uuid
 from collections.abc import Iterable
-from functools import partial
-
-from django.db import transaction
 
 from annotation_site.actions.results.job_requests import apply_to_new_posts
 from annotation_site.jobs import lifecycle
 from annotation_site.jobs.kinds import PoolUse, kinds_with
 from annotation_site.models import Job, Project, Upload
 from annotation_site.queries.projects.plan import needs_words
-from annotation_site.storage import cache
 from pssa_core.text import digest_of
 
 EXAMPLE_LENGTH = 140  # of a dropped row in an import's report
@@ -53,6 +49,8 @@ def prune_import_examples(project: Project) -> None:
         lines = [example["line"] for examples in by_reason.values() for example in examples]
         rows = upload.dropped_rows.filter(line__in=lines).values_list("line", "text")
         left = [{"line": line, "text": text[:EXAMPLE_LENGTH]} for line, text in rows]
-        pruned = {reason: [each for each in examples if each in left] for reason, examples in by_reason.items()}
+        pruned = {
+            reason: [each for each in examples if each in left] for reason, examples in by_reason.items()
+        }
         if pruned != by_reason:
             Job.objects.filter(pk=upload.job_id).update(result={**result, "examples": pruned})

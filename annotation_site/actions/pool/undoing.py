@@ -1,20 +1,13 @@
 """Take an upload back. Its rows are out of sight at once, and a job then deletes them."""
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
 
 from annotation_site.actions import audit
 from annotation_site.actions.locking import locked
 from annotation_site.actions.pool import pool_changes
-from annotation_site.actions.pool.handing_on import take_in_duplicates, take_in_near_duplicates
-from annotation_site.actions.pool.uploads import delete_imported_files
-from annotation_site.actions.projects.loop import advance
-from annotation_site.jobs import lifecycle, sharing
-from annotation_site.models import Document, DroppedRow, Finding, Job, Post, SeedExample, Upload, sql
-from annotation_site.queries.batches import in_batches
+from annotation_site.jobs import lifecycle
+from annotation_site.models import Document, DroppedRow, Finding, Job, Post, SeedExample, Upload
 from annotation_site.queries.pool.uploads import obstacle_to_undoing
-from annotation_site.storage import write_ahead_log
-from pssa_core.errors import InputError
 
 
 def request_undo(upload: Upload) -> Job:

@@ -2,7 +2,6 @@
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.db.models import Model, QuerySet
 from django.utils.translation import gettext as _
 
 from annotation_site import models
@@ -11,7 +10,6 @@ from annotation_site.actions.pool.uploads import discard_staged
 from annotation_site.actions.projects.loop import finish_project
 from annotation_site.jobs import lifecycle
 from annotation_site.models import Job, Project
-from annotation_site.storage import cache, write_ahead_log
 from pssa_core.text import normalize
 
 
@@ -29,5 +27,3 @@ def delete_project(project: Project, typed_name: str) -> None:
         finish_project(project, Project.STOPPED)
         discard_staged(project)
         lifecycle.enqueue(project, Job.Kind.DELETE)
-
-

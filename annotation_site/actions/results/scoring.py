@@ -7,10 +7,10 @@ from django.core.files.storage import default_storage
 
 from annotation_site.actions.refusals import as_refusal
 from annotation_site.actions.results.job_requests import require_ready
-from annotation_site.storage.vectors import site_vectors
 from annotation_site.analyzer import site_analyzer
 from annotation_site.models import Job, TrainedModel
 from annotation_site.queries.results.opinions import model_of
+from annotation_site.storage.vectors import site_vectors
 from pssa_core.errors import InputError, gettext_noop
 from pssa_core.learning.model import Model, Prediction, load_model
 

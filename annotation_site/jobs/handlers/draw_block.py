@@ -9,7 +9,6 @@ from annotation_site.actions.locking import locked
 from annotation_site.actions.projects.loop import finish_project
 from annotation_site.jobs import lifecycle
 from annotation_site.jobs.handlers.imitate_dictionary import imitated_scores
-from annotation_site.storage.vectors import site_vectors
 from annotation_site.jobs.handlers.train_model import learned_filter
 from annotation_site.jobs.stored_pool import StoredPool, stored_pool
 from annotation_site.models import Block, Item, Job, Project, Stage, sql
@@ -24,6 +23,7 @@ from annotation_site.queries.projects.plan import (
     undrawn_stages,
 )
 from annotation_site.queries.results.examples import examples, seed_examples
+from annotation_site.storage.vectors import site_vectors
 from pssa_core.adaptive.sampler import AdaptivePlan, AdaptiveSampler
 from pssa_core.plan import Filter
 from pssa_core.prefilters.stage import StageFilter

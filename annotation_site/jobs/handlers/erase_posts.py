@@ -1,23 +1,18 @@
 """The job that erases posts with their copies and answers, and keeps them out of later imports."""
 
-from collections.abc import Iterable
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Count, F, Q
-from django.utils.translation import gettext as _
+from django.db.models import Count, F
 
-from annotation_site.actions import audit
 from annotation_site.actions.locking import locked
 from annotation_site.actions.pool import pool_changes
 from annotation_site.actions.pool.erasing import counts_of
 from annotation_site.actions.pool.handing_on import take_in_duplicates
 from annotation_site.actions.pool.uploads import delete_imported_files, discard_staged
 from annotation_site.actions.projects.loop import advance
-from annotation_site.actions.refusals import as_refusal
 from annotation_site.jobs import lifecycle
 from annotation_site.models import Document, ErasureMark, Item, Job, Project, StagedFile, Upload, sql
 from annotation_site.queries.batches import in_lists
@@ -166,5 +161,3 @@ def _forget_what_quotes_them(job: Job) -> None:
         pool_changes.prune_import_examples(project)
     delete_imported_files()
     cache.delete_outdated()
-
-

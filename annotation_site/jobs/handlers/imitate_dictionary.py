@@ -23,9 +23,12 @@ def run(job: Job) -> None:
     stored = stored_pool(job, with_words=False)
     entries = entries_of(stage.dictionary)
     progress = lifecycle.Progress(job)
-    imitation = imitate(stored.pool, stage.as_plan(), entries, settings.ENCODER, project.seed, progress.report)
+    imitation = imitate(
+        stored.pool, stage.as_plan(), entries, settings.ENCODER, project.seed, progress.report
+    )
     differences = {
-        side: stored.post_ids[positions].tolist() for side, positions in imitation.report["differences"].items()
+        side: stored.post_ids[positions].tolist()
+        for side, positions in imitation.report["differences"].items()
     }
     result = {**imitation.report, "differences": differences, "name": "scores.npz"}
     file = io.BytesIO()

@@ -1,6 +1,6 @@
 """The job that turns an uploaded file into posts."""
 
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -9,11 +9,11 @@ from django.db import transaction
 from annotation_site.actions.locking import locked
 from annotation_site.actions.pool.importing_labels import import_labels
 from annotation_site.actions.pool.pool_changes import EXAMPLE_LENGTH, take_up_new_posts
+from annotation_site.actions.pool.undoing import delete_rows_of
 from annotation_site.actions.pool.uploads import delete_imported_files
 from annotation_site.actions.projects.loop import advance
 from annotation_site.jobs import lifecycle
-from annotation_site.actions.pool.undoing import delete_rows_of
-from annotation_site.models import Document, DroppedRow, Job, Post, SeedExample, Upload, sql
+from annotation_site.models import Document, DroppedRow, Job, Post, Upload, sql
 from annotation_site.models.sql import BATCH_SIZE
 from annotation_site.queries.batches import in_lists
 from annotation_site.queries.pool.posts import erased_from, pool_posts, pooled_digests
@@ -236,5 +236,3 @@ def _read(posts: list[tuple[str, str]]) -> list[_Reading]:
         (normalized := normalize(text), digest_of(normalized), sql.adapt(parse_date(date)) if date else None)
         for text, date in posts
     ]
-
-

@@ -1,24 +1,18 @@
 """The job that finds what an erasure would take. Its result names rows, and holds none of their text."""
 
 from collections import Counter
-from collections.abc import Collection
-from datetime import timedelta
 from functools import partial
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.db.models import Count, Q
-from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from annotation_site.actions.locking import locked
-from annotation_site.actions.pool.erasing import begin_erasure, counts_of
+from annotation_site.actions.pool.erasing import counts_of
 from annotation_site.jobs import lifecycle
-from annotation_site.models import Assignment, Job, Post, Project
+from annotation_site.models import Assignment, Job, Project
 from annotation_site.queries.pool.copies import Reach, find_copies
 from annotation_site.queries.pool.named_posts import in_upload, name_posts
 from annotation_site.queries.pool.texts import Table
-from pssa_core.erasure import own_mark
 
 MOST_SHOWN = 200  # of the posts that go, and of those to choose among
 COPIES_SHOWN = 3
@@ -45,8 +39,6 @@ def run(job: Job) -> None:
     }
     with locked(project.pk):
         lifecycle.finish(job, result)
-
-
 
 
 def _answers_by_post(project: Project) -> Counter[int]:
@@ -85,5 +77,3 @@ def _described(reach: Reach, answers: Counter[int]) -> dict[str, Any]:
         "examples": [row.key for row in copies[:COPIES_SHOWN]],
         **_figures([reach], answers),
     }
-
-

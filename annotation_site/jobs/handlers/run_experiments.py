@@ -5,12 +5,12 @@ from functools import partial
 
 from django.utils import translation
 
-from annotation_site.jobs import lifecycle
-from annotation_site.storage.vectors import site_vectors
 from annotation_site.analyzer import site_analyzer
+from annotation_site.jobs import lifecycle
 from annotation_site.models import Job
 from annotation_site.queries.projects.plan import block_items, entries_of, latest_dictionary
 from annotation_site.queries.results.examples import examples, sample_examples
+from annotation_site.storage.vectors import site_vectors
 
 
 def run(job: Job) -> None:

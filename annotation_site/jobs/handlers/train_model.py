@@ -6,10 +6,10 @@ from tempfile import TemporaryFile
 from typing import Any
 
 from annotation_site.jobs import lifecycle
-from annotation_site.storage.vectors import site_vectors
 from annotation_site.jobs.stored_pool import stored_pool
 from annotation_site.models import Job, Project
 from annotation_site.queries.results.examples import sample_examples, sample_texts, training_examples
+from annotation_site.storage.vectors import site_vectors
 from pssa_core.learning.evaluation import evaluate
 from pssa_core.learning.examples import Example
 from pssa_core.learning.forms import Form, Kind

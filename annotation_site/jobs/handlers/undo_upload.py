@@ -1,19 +1,16 @@
 """The job that deletes an upload that was taken back, and hands its shared posts on."""
 
-from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from annotation_site.actions import audit
 from annotation_site.actions.locking import locked
 from annotation_site.actions.pool import pool_changes
 from annotation_site.actions.pool.handing_on import take_in_duplicates, take_in_near_duplicates
+from annotation_site.actions.pool.undoing import delete_rows_of
 from annotation_site.actions.pool.uploads import delete_imported_files
 from annotation_site.actions.projects.loop import advance
 from annotation_site.jobs import lifecycle
-from annotation_site.actions.pool.undoing import delete_rows_of
-from annotation_site.models import Finding, Job, Upload, sql
+from annotation_site.models import Job, Upload, sql
 from annotation_site.queries.batches import in_batches
-from annotation_site.queries.pool.posts import obstacle_to_undoing
 from annotation_site.storage import cache, write_ahead_log
 from pssa_core.errors import InputError
 
@@ -54,5 +51,3 @@ def _forget_vectors(job: Job, upload: Upload) -> None:
         with transaction.atomic():
             lifecycle.report(job)
             pool_changes.forget_vectors(job.project, (normalized for _, normalized in batch))
-
-

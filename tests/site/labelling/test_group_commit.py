@@ -2,12 +2,8 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from types import SimpleNamespace
-
-import pytest
 
 from annotation_site.actions.labelling.group_commit import Grouper
-from annotation_site.jobs import sharing
 from tests.support.services import wait_for
 
 

@@ -5,7 +5,7 @@ from unittest import mock
 
 import pytest
 
-from annotation_site.actions.pool import erasing
+from annotation_site.jobs.handlers import erase_posts
 from annotation_site.models import Item, Job
 from pssa_core.text import normalize
 from tests.support import traces
@@ -215,7 +215,7 @@ def test_the_report_is_the_same_after_a_restart_and_other_examples_stay():
     report = project.upload(posts(("1", SECRET), ("2", f"RT @a: {SECRET}"), ("3", "RT @a: 残る例")))
     asked = project.post("removals", ids=["1"])
     with (
-        mock.patch.object(erasing, "advance", side_effect=KeyboardInterrupt),
+        mock.patch.object(erase_posts, "advance", side_effect=KeyboardInterrupt),
         pytest.raises(KeyboardInterrupt),
     ):
         run_jobs()
