@@ -4,7 +4,7 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = [("annotation_site", "0016_drop_removed_ids")]
+    dependencies = [("annotation_site", "0017_plain_column_names")]
 
     operations = [
         migrations.RenameModel("Pulse", "Heartbeat"),
