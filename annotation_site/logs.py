@@ -1,4 +1,4 @@
-"""Logs are passed around, so they hold neither links nor posts."""
+"""The formatter that keeps secrets and posts out of the logs, and the filter for undefined variables."""
 
 import logging
 import re
@@ -7,12 +7,18 @@ from typing import Any
 
 from django.db import InterfaceError, OperationalError
 
-_SECRET = re.compile(r"(/(?:work|join|login/\d+)/)[^\s/]+|(://[^\s:/@]*:)[^\s@]+(?=@)|\b[0-9a-f]{40}\b")
+_SECRET = re.compile(
+    r"(/(?:work|join|login/\d+)/)[^\s/]+"  # the secret in a link
+    r"|(://[^\s:/@]*:)[^\s@]+(?=@)"  # the password in a service's address
+    r"|\b[0-9a-f]{40}\b"  # a token by itself
+)
 # The messages of other errors may quote the value that caused them.
 _SAFE_TO_QUOTE = (OSError, OperationalError, InterfaceError, ImportError, AttributeError, NameError)
 
 
 class DiscreetFormatter(logging.Formatter):
+    """Logs are passed around, so they must hold neither secrets nor posts."""
+
     def __init__(self) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
 
@@ -22,12 +28,15 @@ class DiscreetFormatter(logging.Formatter):
 
     def formatException(self, exc_info: Any) -> str:
         _, error, frames = exc_info
-        message = str(error).partition("\n")[0] if isinstance(error, _SAFE_TO_QUOTE) else "(message withheld)"
-        return f"{''.join(traceback.format_tb(frames))}{type(error).__name__}: {message}"
+        message = "(message withheld)"
+        if isinstance(error, _SAFE_TO_QUOTE):
+            message = str(error).partition("\n")[0]
+        stack = "".join(traceback.format_tb(frames))
+        return f"{stack}{type(error).__name__}: {message}"
 
 
 class UndefinedVariables(logging.Filter):
-    """Logs an undefined template variable as an error. Django shows nothing, which hides a wrong page."""
+    """Log an undefined template variable as an error. Django shows nothing, which hides a wrong page."""
 
     def filter(self, record: logging.LogRecord) -> bool:
         if record.levelno > logging.DEBUG:
@@ -35,5 +44,6 @@ class UndefinedVariables(logging.Filter):
         error = record.exc_info[1] if record.exc_info else None
         is_missing_relation = getattr(error, "silent_variable_failure", False)
         is_in_a_widget = "in template 'django/" in record.getMessage()  # Django's own templates rely on it.
-        record.levelno, record.levelname = logging.ERROR, "ERROR"
+        record.levelno = logging.ERROR
+        record.levelname = "ERROR"
         return not is_missing_relation and not is_in_a_widget

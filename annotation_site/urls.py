@@ -1,3 +1,5 @@
+"""The address of every page. Those of the API are in `api/urls.py`."""
+
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
@@ -14,20 +16,34 @@ from annotation_site.views.results import exports, learning, opinions
 from annotation_site.web import errors
 
 project_patterns = [
+    # The project and its plan
     path("", dashboard.dashboard, name="dashboard"),
     *(path(f"{name}/", overview.control, {"name": name}, name=name) for name in CONTROLS),
+    path("settings/", settings.settings, name="settings"),
+    path("dictionary/edit/", plan.edit_dictionary, name="edit-dictionary"),
+    path("plan/", plan.plan, name="plan"),
+    path("plan/bert/", plan.prepare, name="prepare"),
+    path("preview/", plan.preview, name="preview"),
+    path("stages/new/", plan.stage, name="new-stage"),
+    path("stages/<int:stage_id>/", plan.stage, name="stage"),
+    path("dictionary/", plan.dictionary, name="dictionary"),
+    path("log/", audit_log.log, name="log"),
+    path("delete/", deletion.delete, name="delete"),
+    path("managers/", team.managers, name="managers"),
+    # The pool
     path("posts/", uploads.posts, name="posts"),
     path("posts/check/", uploads.check_file, name="check-file"),
+    path("posts/<int:upload_id>/remove/", uploads.remove_upload, name="remove-upload"),
     path("posts/browse/", posts.pool, name="pool"),
     path("posts/erase/", erasure.begin, name="erase"),
     path("posts/erase/<int:job_id>/", erasure.preview, name="erasure"),
-    path("dictionary/edit/", plan.edit_dictionary, name="edit-dictionary"),
-    path("posts/<int:upload_id>/remove/", uploads.remove_upload, name="remove-upload"),
-    path("annotators/", annotators.annotators, name="annotators"),
-    path("label/", annotators.label_myself, name="label-myself"),
+    # Labelling
     path("review/", review.review, name="review"),
     path("review/ruled/", review.ruled, name="ruled"),
     path("review/checks/<int:check_id>/", review.rule_on_check, name="rule-on-check"),
+    # The crowd
+    path("annotators/", annotators.annotators, name="annotators"),
+    path("label/", annotators.label_myself, name="label-myself"),
     path("crowd/", hiring.hiring, name="hiring"),
     path("crowd/links/", hiring.issue, name="issue"),
     path("crowd/links/<int:batch_id>/revoke/", hiring.revoke_batch, name="revoke-batch"),
@@ -41,23 +57,14 @@ project_patterns = [
     path("quality/resting/", quality.resting, name="resting"),
     path("quality/checks/<int:check_id>/retire/", quality.retire, name="retire"),
     path("quality/items/<int:item_id>/promote/", quality.promote, name="promote"),
-    path("log/", audit_log.log, name="log"),
-    path("export/", exports.exports, name="exports"),
-    path("settings/", settings.settings, name="settings"),
-    path("managers/", team.managers, name="managers"),
-    path("delete/", deletion.delete, name="delete"),
-    path("plan/", plan.plan, name="plan"),
-    path("plan/bert/", plan.prepare, name="prepare"),
-    path("preview/", plan.preview, name="preview"),
-    path("stages/new/", plan.stage, name="new-stage"),
-    path("stages/<int:stage_id>/", plan.stage, name="stage"),
-    path("dictionary/", plan.dictionary, name="dictionary"),
+    # Results
     path("models/", learning.models, name="models"),
     path("models/<int:model_id>/", learning.model, name="model"),
     path("models/<int:model_id>/apply/", learning.apply, name="apply"),
     path("experiments/", learning.experiment, name="experiment"),
     path("jobs/<int:job_id>/remove/", learning.remove_job, name="remove-job"),
     path("opinions/", opinions.opinions, name="opinions"),
+    path("export/", exports.exports, name="exports"),
 ]
 urlpatterns = [
     path("api/", include("annotation_site.api.urls")),

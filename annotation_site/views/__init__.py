@@ -1,1 +1,1 @@
-"""The pages."""
+"""The site's pages, split by subject, and the parts that they share."""

@@ -1,4 +1,4 @@
-"""A form saves only what was changed in it, so that an older tab does not undo what was saved since."""
+"""The saving of only what was changed in a form, so that an older tab does not undo a newer one's work."""
 
 import json
 from collections.abc import Mapping
@@ -17,31 +17,37 @@ from pssa_core.text import digest_of
 
 
 class Edit:
-    """The page keeps a digest of each value that it was served with. See `parts/edit.html`."""
+    """The page carries a digest of each value that it was served with, in `parts/edit.html`."""
 
     def __init__(self, request: HttpRequest, saved: object, titles: Mapping[str, object]) -> None:
-        """`titles` are by the name of each attribute of `saved` that the form can change."""
+        """`titles` has a title for each attribute of `saved` that the form can change."""
         self._titles = titles
         carried = QueryDict(request.POST.get("seen", ""))
         self._seen = {name: carried.get(name) or _digest(getattr(saved, name)) for name in titles}
         self.newer: list[tuple[object, str]] = []  # the title and saved value of each field in conflict
 
     @classmethod
-    def of(cls, request: HttpRequest, saved: object, form: forms.BaseForm, **more: object) -> "Edit":
-        return cls(request, saved, {name: field.label for name, field in form.fields.items()} | more)
+    def of(cls, request: HttpRequest, saved: object, form: forms.BaseForm, **more_titles: object) -> "Edit":
+        titles = {name: field.label for name, field in form.fields.items()}
+        return cls(request, saved, titles | more_titles)
 
     @property
     def seen(self) -> str:
         return urlencode(self._seen)
 
     def changes(self, typed: Mapping[str, Any], saved: object) -> dict[str, Any]:
-        """Refuses once where a value was changed both here and elsewhere. The caller holds the lock."""
+        """Return the values that were changed in the form. The caller holds the project's lock.
+
+        A value that was also changed elsewhere is refused once. Saving again replaces it.
+        """
         changes = {name: value for name, value in typed.items() if _digest(value) != self._seen[name]}
         for name, value in changes.items():
-            now = getattr(saved, name)
-            if _digest(now) not in (self._seen[name], _digest(value)):
-                self._seen[name] = _digest(now)
-                self.newer.append((self._titles[name], _in_words(now)))
+            saved_value = getattr(saved, name)
+            saved_digest = _digest(saved_value)
+            was_changed_elsewhere = saved_digest != self._seen[name]
+            if was_changed_elsewhere and saved_digest != _digest(value):
+                self._seen[name] = saved_digest
+                self.newer.append((self._titles[name], _in_words(saved_value)))
         if self.newer:
             raise ValidationError(
                 _(
@@ -61,6 +67,7 @@ def _digest(value: object) -> str:
 
 
 def _as_a_form_returns(value: object) -> object:
+    """Return the value without what a form changes in it, such as the ends of its lines."""
     if isinstance(value, str):
         return value.strip().splitlines()
     if isinstance(value, list):
@@ -74,8 +81,9 @@ def _in_words(value: object) -> str:
     if isinstance(value, list):
         return "\n".join(map(_in_words, value))
     if isinstance(value, dict):  # a label or a domain
-        texts = (value.get(name) for name in ("name", "description", "examples", "keywords"))
-        return " · ".join(" ".join(_in_words(text).split()) for text in texts if text)
+        parts = [value.get(name) for name in ("name", "description", "examples", "keywords")]
+        texts = [_in_words(part) for part in parts if part]
+        return " · ".join(" ".join(text.split()) for text in texts)
     if isinstance(value, bool):
         return _("Yes") if value else _("No")
     return "–" if value in (None, "") else str(value)

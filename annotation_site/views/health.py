@@ -1,3 +1,5 @@
+"""The address at which a monitor asks whether each part of the site works."""
+
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache

@@ -1,3 +1,5 @@
+"""The showing of an action's refusal as a message on the next page."""
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 

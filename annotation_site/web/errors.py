@@ -1,4 +1,4 @@
-"""What went wrong outside a view, as a page or in the API's shape."""
+"""The replies for what goes wrong outside a view, as a page or in the API's shape."""
 
 import sys
 
@@ -57,6 +57,6 @@ def server_error(request: HttpRequest) -> HttpResponse:
 def error_reply(request: HttpRequest, status: int, message: str) -> HttpResponse:
     if request.path.startswith("/api/"):
         return JsonResponse({"error": message, "fields": {}}, status=status)
-    # Without the request, since the session's database may be what has failed.
+    # The page gets no request, since the session's database may be what has failed.
     context = {"message": message, "status": status, "request": None, "messages": []}
     return render(None, "error.html", context, status=status)

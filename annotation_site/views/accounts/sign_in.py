@@ -1,5 +1,6 @@
 """The pages for signing in, by password or by link, and for setting a password."""
 
+from http import HTTPStatus
 from typing import Any
 
 from django.contrib import messages
@@ -38,7 +39,8 @@ class SignIn(LoginView):
         if not rate_limits.may_try_password(request, name):
             return too_many_tries(request)
         response = super().post(request, *arguments, **options)
-        rate_limits.record_password(request, name, right=response.status_code == 302)
+        is_signed_in = response.status_code == HTTPStatus.FOUND
+        rate_limits.record_password(request, name, right=is_signed_in)
         return response
 
     def form_valid(self, form: AuthenticationForm) -> HttpResponse:
@@ -51,13 +53,12 @@ class SignIn(LoginView):
 def sign_in_link(request: HttpRequest, manager_id: int, token: str) -> HttpResponse:
     """Only the page's button spends the link, since mail scanners open every address that they see."""
     link = usable_sign_in_link(manager_id, token)
-    if request.method == "POST":
-        if link and sign_in.spend_sign_in_link(link):
-            login(request, link.account)
-            request.session[_CAME_BY_LINK] = True
-            return redirect("password" if link.maker else "projects")
-    elif link:
+    if link and request.method != "POST":
         return render(request, "account/link.html", {"link": link})
+    if link and sign_in.spend_sign_in_link(link):
+        login(request, link.account)
+        request.session[_CAME_BY_LINK] = True
+        return redirect("password" if link.maker else "projects")
     if rate_limits.too_many_wrong_links(request):
         return too_many_tries(request)
     if request.user.pk != manager_id:
@@ -69,16 +70,16 @@ def password(request: HttpRequest) -> HttpResponse:
     manager = manager_of(request)
     is_first = not manager.has_usable_password()
     # A link is the way back in for somebody who has forgotten the old password.
-    form_class = SetPasswordForm if is_first or request.session.get(_CAME_BY_LINK) else PasswordChangeForm
+    skips_old_password = is_first or request.session.get(_CAME_BY_LINK)
+    form_class = SetPasswordForm if skips_old_password else PasswordChangeForm
     form = form_class(manager, request.POST or None)
     if form.is_valid():
-        ended = sign_in.save_password(form.save(commit=False), keep_seats=is_first)
+        ended_tokens = sign_in.save_password(form.save(commit=False), keep_seats=is_first)
         update_session_auth_hash(request, manager)
         request.session.pop(_CAME_BY_LINK, None)
         messages.success(request, _("The password is set."))
-        if ended:
+        if ended_tokens:
             messages.warning(request, _("Your API tokens have ended. Give your programs new ones."))
         return redirect("projects")
-    return render(
-        request, "account/password.html", {"form": form, "has_tokens": own_tokens(request).exists()}
-    )
+    context = {"form": form, "has_tokens": own_tokens(request).exists()}
+    return render(request, "account/password.html", context)

@@ -1,4 +1,4 @@
-"""The forms about annotators and their work."""
+"""The forms for inviting and hiring annotators, and for writing a check item."""
 
 from typing import Any
 
@@ -34,7 +34,10 @@ class BatchForm(forms.ModelForm):
 
 class CheckForm(forms.ModelForm):
     labels = forms.MultipleChoiceField(label=_("Right answer"), widget=forms.CheckboxSelectMultiple)
-    kind = forms.ChoiceField(label=_("Use as"), choices=Check.Kind.choices[:2])
+    kind = forms.ChoiceField(
+        label=_("Use as"),
+        choices=[(kind.value, kind.label) for kind in (Check.Kind.CHECK, Check.Kind.PRACTICE)],
+    )
 
     class Meta:
         model = Check

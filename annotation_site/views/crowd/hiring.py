@@ -1,4 +1,4 @@
-"""Hire on a crowd platform."""
+"""The page for hiring on a crowd platform: the terms, the batches of paid links, and the rehearsal."""
 
 import base64
 import binascii
@@ -45,49 +45,61 @@ def hiring(request: HttpRequest, project_id: int) -> HttpResponse:
 @never_cache
 @require_POST
 def issue(request: HttpRequest, project_id: int) -> HttpResponse:
-    """With a template, it first asks which column takes the links."""
-    project, form = own_project(request, project_id), BatchForm(request.POST)
+    project = own_project(request, project_id)
+    form = BatchForm(request.POST)
     with refusal_as_message(request), as_refusal():
         if form.is_valid():
-            shared = form.cleaned_data["platform"] == Batch.Platform.PROLIFIC
-            content = b"" if shared else _template(request)
-            layout = TaskFile.read(content) if content else TaskFile.usual(form.cleaned_data["platform"])
-            if content and "column" not in request.POST:
-                context = {
-                    "project": project,
-                    "form": form,
-                    "layout": layout,
-                    "content": base64.b64encode(content).decode(),
-                }
-                return render(request, "projects/link_column.html", context)
-            with transaction.atomic():
-                column = layout.column(request.POST.get("column", ""))
-                batch, issued = actions.issue_batch(project, **form.cleaned_data)
-                links = [(name, batch_link(request, batch, secret)) for name, secret in issued]
-                if shared:
-                    return _page(request, project, shared_link=links[0][1])
-                disposition = content_disposition_header(
-                    True, f"pssa-{batch.platform}-{batch.pk}.{layout.ending}"
-                )
-                headers = {"Content-Type": "application/octet-stream", "Content-Disposition": disposition}
-                return HttpResponse(layout.filled(column, links), headers=headers)
+            if form.cleaned_data["platform"] == Batch.Platform.PROLIFIC:
+                return _issue_shared_link(request, project, form)
+            return _issue_task_file(request, project, form)
     return _page(request, project, form=form)
 
 
 @require_POST
 def revoke_batch(request: HttpRequest, project_id: int, batch_id: int) -> HttpResponse:
-    actions.revoke_unused(get_object_or_404(own_project(request, project_id).batches, pk=batch_id))
+    batch = get_object_or_404(own_project(request, project_id).batches, pk=batch_id)
+    actions.revoke_unused(batch)
     return redirect("hiring", project_id)
 
 
 @require_POST
 def rehearse(request: HttpRequest, project_id: int) -> HttpResponse:
     with refusal_as_message(request):
-        return redirect("work", actions.rehearse(own_project(request, project_id)))
+        secret = actions.rehearse(own_project(request, project_id))
+        return redirect("work", secret)
     return redirect("hiring", project_id)
 
 
+@transaction.atomic
+def _issue_shared_link(request: HttpRequest, project: Project, form: BatchForm) -> HttpResponse:
+    batch, [(_name, secret)] = actions.issue_batch(project, **form.cleaned_data)
+    return _page(request, project, shared_link=batch_link(request, batch, secret))
+
+
+def _issue_task_file(request: HttpRequest, project: Project, form: BatchForm) -> HttpResponse:
+    """Reply with the file of links for the platform. With a template, first ask which column takes them."""
+    template = _template(request)
+    layout = TaskFile.read(template) if template else TaskFile.usual(form.cleaned_data["platform"])
+    if template and "column" not in request.POST:
+        content = base64.b64encode(template).decode()
+        context = {"project": project, "form": form, "layout": layout, "content": content}
+        return render(request, "projects/link_column.html", context)
+
+    # The secrets are not stored, so the batch must not exist unless its file can be written.
+    with transaction.atomic():
+        column = layout.column(request.POST.get("column", ""))
+        batch, issued = actions.issue_batch(project, **form.cleaned_data)
+        addresses = [(name, batch_link(request, batch, secret)) for name, secret in issued]
+        file_name = f"pssa-{batch.platform}-{batch.pk}.{layout.ending}"
+        headers = {
+            "Content-Type": "application/octet-stream",
+            "Content-Disposition": content_disposition_header(as_attachment=True, filename=file_name),
+        }
+        return HttpResponse(layout.filled(column, addresses), headers=headers)
+
+
 def _template(request: HttpRequest) -> bytes:
+    """Return the platform's template, which is uploaded, or carried by the page that asks for the column."""
     if file := request.FILES.get("template"):
         return bytes(file.read(MAX_TEMPLATE_BYTES + 1))
     try:
@@ -96,21 +108,25 @@ def _template(request: HttpRequest) -> bytes:
         raise BadRequest from error
 
 
-def _page(request: HttpRequest, project: Project, **given: Any) -> HttpResponse:
+def _page(request: HttpRequest, project: Project, **overrides: Any) -> HttpResponse:
     needed = costs.still_needed(project)
-    unused = paid_links(project).filter(opened_at=None, revoked=False).count()
+    unused_links = paid_links(project).filter(opened_at=None, revoked=False).count()
+    proposed_size = min(MOST_LINKS, max(1, needed.links - unused_links))
+    terms = TermsForm(instance=project)
+    batches = project.batches.annotate(
+        opened=Count("links__opened_at"),
+        ended=Count("links", filter=Q(links__closed_at__isnull=False)),
+    )
     context = {
         "project": project,
-        "terms": (terms := TermsForm(instance=project)),
+        "terms": terms,
         "edit": Edit.of(request, project, terms),
         "shared_link": None,
-        "form": BatchForm(initial={"size": min(MOST_LINKS, max(1, needed.links - unused))}),
+        "form": BatchForm(initial={"size": proposed_size}),
         "posts": costs.posts_to_label(project),
         "needed": needed,
         "committed": costs.committed_yen(project),
         "reachable": reachable_by_strangers(request),
-        "batches": project.batches.annotate(
-            opened=Count("links__opened_at"), ended=Count("links", filter=Q(links__closed_at__isnull=False))
-        ).order_by("-id"),
+        "batches": batches.order_by("-id"),
     }
-    return render(request, "projects/hiring.html", context | given)
+    return render(request, "projects/hiring.html", context | overrides)

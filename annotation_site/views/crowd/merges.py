@@ -12,20 +12,16 @@ from annotation_site.views.refusals import refusal_as_message
 
 
 def merge(request: HttpRequest, project_id: int) -> HttpResponse:
-    """A GET shows what the merge would do."""
+    """A GET shows what the merge would do, and a POST does it."""
     project = own_project(request, project_id)
     if not request.GET:
         return redirect("payment", project.pk)
-    one, other = (
-        by_typed_id(project.annotators.all(), request.GET.get(name, "")) for name in ("one", "other")
-    )
+    one = by_typed_id(project.annotators.all(), request.GET.get("one", ""))
+    other = by_typed_id(project.annotators.all(), request.GET.get("other", ""))
     with refusal_as_message(request):
         if request.method != "POST":
-            context = {
-                "project": project,
-                "pair": [one, other],
-                "effect": merging.effect_of_merging(one, other),
-            }
+            effect = merging.effect_of_merging(one, other)
+            context = {"project": project, "pair": [one, other], "effect": effect}
             return render(request, "projects/merge.html", context)
         merging.merge(one, other)
         messages.success(request, _("They are merged. You can undo this at the end of this page."))

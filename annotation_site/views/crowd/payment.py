@@ -1,4 +1,4 @@
-"""The ledger of completion codes, and the merges that it proposes."""
+"""The page on which a manager checks completion codes, reads the ledger, and overrules its verdicts."""
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -20,7 +20,8 @@ from annotation_site.views.refusals import refusal_as_message
 from pssa_core.crowd.verdicts import APPROVE, REJECT
 
 PAGE_SIZE = 100
-_BUTTONS = {"approve": APPROVE, "reject": REJECT, "undo": ""}
+_VERDICT_OF_BUTTON = {"approve": APPROVE, "reject": REJECT, "undo": ""}
+_MOST_CHARACTERS_OF_NAMES = 200
 
 
 def payment(request: HttpRequest, project_id: int) -> HttpResponse:
@@ -30,6 +31,7 @@ def payment(request: HttpRequest, project_id: int) -> HttpResponse:
             checked = paying.check_codes(project, request.POST.get("codes", ""), request.FILES.get("file"))
             _tell_the_outcome(request, checked)
             return redirect("payment", project.pk)
+
     code_list = code_list_by_typed_id(project, request.GET.get("list", ""))
     claims = ledger.claims_in(project, code_list)
     counts = dict(claims.order_by().values_list("verdict").annotate(Count("id")))
@@ -54,14 +56,15 @@ def payment(request: HttpRequest, project_id: int) -> HttpResponse:
 def overrule(request: HttpRequest, project_id: int, claim_id: int) -> HttpResponse:
     project = own_project(request, project_id)
     claim = get_object_or_404(project.claims, pk=claim_id)
-    with refusal_as_message(request):
-        if (button := request.POST.get("decision")) in _BUTTONS:
-            link = request.POST.get("link", "").strip() if button == "approve" else ""
-            claim = paying.overrule(claim, _BUTTONS[button], link)
-            said = _("%(who)s: the verdict is now “%(verdict)s”.")
+    button = request.POST.get("decision")
+    if button in _VERDICT_OF_BUTTON:
+        link_name = request.POST.get("link", "").strip() if button == "approve" else ""
+        with refusal_as_message(request):
+            claim = paying.overrule(claim, _VERDICT_OF_BUTTON[button], link_name)
+            message = _("%(who)s: the verdict is now “%(verdict)s”.")
             who = claim.worker or claim.typed
             verdict = claim.get_verdict_display() or _("In no list")
-            messages.success(request, said % {"who": who, "verdict": verdict})
+            messages.success(request, message % {"who": who, "verdict": verdict})
     return _back(request, project)
 
 
@@ -69,30 +72,30 @@ def overrule(request: HttpRequest, project_id: int, claim_id: int) -> HttpRespon
 def overrule_link(request: HttpRequest, project_id: int, link_id: int) -> HttpResponse:
     project = own_project(request, project_id)
     link = get_object_or_404(ledger.paid_links(project), pk=link_id)
-    with refusal_as_message(request):
-        if (verdict := request.POST.get("decision")) in (APPROVE, REJECT):
+    verdict = request.POST.get("decision")
+    if verdict in (APPROVE, REJECT):
+        with refusal_as_message(request):
             paying.overrule_link(link, verdict)
     return _back(request, project)
 
 
 def _tell_the_outcome(request: HttpRequest, checked: paying.Checked) -> None:
     approved = {claim.pk for _line, claim in checked.rows if claim and claim.verdict == APPROVE}
-    new = checked.newly_approved
+    approved_before = max(0, len(approved) - checked.newly_approved)
+    counts = {"rows": len(checked.rows), "new": checked.newly_approved, "old": approved_before}
     message = _("Rows checked: %(rows)s. Newly approved: %(new)s. Approved before: %(old)s.")
-    messages.success(
-        request, message % {"rows": len(checked.rows), "new": new, "old": max(0, len(approved) - new)}
-    )
+    messages.success(request, message % counts)
     if left_out := checked.corrections.left_out:
         message = _(
             "This list leaves out rows that shared a code with another: %(rows)s. It was taken as a "
             "correction, so they are rejected. "
             "If it was only a part of the list, decide on them before you pay."
         )
-        names = ", ".join(each.name or each.worker or each.typed for each in left_out)
-        messages.warning(request, message % {"rows": Truncator(names).chars(200)})
+        names = ", ".join(claim.name or claim.worker or claim.typed for claim in left_out)
+        messages.warning(request, message % {"rows": Truncator(names).chars(_MOST_CHARACTERS_OF_NAMES)})
 
 
 def _back(request: HttpRequest, project: Project) -> HttpResponse:
-    """To the same list and page."""
+    """Go back to the same list and page of the ledger."""
     query = f"?{request.GET.urlencode()}" if request.GET else ""
     return redirect(reverse("payment", args=[project.pk]) + query)

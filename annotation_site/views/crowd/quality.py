@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from annotation_site.actions.crowd import checks
 from annotation_site.models import Check
-from annotation_site.queries.accounts.access import own_project
+from annotation_site.queries.accounts.access import MOST_DIGITS_OF_AN_ID, own_project
 from annotation_site.queries.crowd.agreement import FirstAnswers
 from annotation_site.queries.crowd.checks import (
     checks_to_review,
@@ -19,7 +19,7 @@ from annotation_site.queries.crowd.checks import (
 from annotation_site.views.crowd.forms import CheckForm
 from annotation_site.views.refusals import refusal_as_message
 
-CANDIDATES = 20
+MOST_CANDIDATES = 20  # Of the items that could become check items, the newest are offered.
 
 
 def quality(request: HttpRequest, project_id: int) -> HttpResponse:
@@ -34,40 +34,45 @@ def quality(request: HttpRequest, project_id: int) -> HttpResponse:
         "project": project,
         "form": form,
         "alphas": FirstAnswers(project).by_block(),
-        "practice": [each for each in live if each.kind == Check.Kind.PRACTICE],
-        "checks": [each for each in live if each.kind == Check.Kind.CHECK],
+        "practice": [check for check in live if check.kind == Check.Kind.PRACTICE],
+        "checks": [check for check in live if check.kind == Check.Kind.CHECK],
         "doubtful": len(checks_to_review(project)),
-        "candidates": promotable(project)[:CANDIDATES],
+        "candidates": promotable(project)[:MOST_CANDIDATES],
         "resting": resting_checks(project).count(),
     }
     return render(request, "projects/quality.html", context)
 
 
 def resting(request: HttpRequest, project_id: int) -> HttpResponse:
+    """Ask which of the resting items still fit the guideline."""
     project = own_project(request, project_id)
-    kept = {int(pk[:20]) for pk in request.POST.getlist("keep") if pk.isdecimal()}
+    ticked = {int(pk[:MOST_DIGITS_OF_AN_ID]) for pk in request.POST.getlist("keep") if pk.isdecimal()}
     if request.method == "POST":
         with refusal_as_message(request):
-            checks.keep(project, kept, request.POST.get("guideline_version"))
+            checks.keep(project, ticked, request.POST.get("guideline_version"))
             restored = _("The items that you kept are in use again, and the others are withdrawn.")
-            messages.success(request, restored if kept else _("The items are withdrawn."))
+            messages.success(request, restored if ticked else _("The items are withdrawn."))
             return redirect("dashboard", project.pk)
-    rows = [
-        (check, project.label_set.allows(check.labels), check.pk in kept or not request.POST)
-        for check in resting_checks(project)
-    ]
+
+    rows = []
+    for check in resting_checks(project):
+        fits_the_labels = project.label_set.allows(check.labels)
+        is_ticked = check.pk in ticked or not request.POST  # At first, all are ticked.
+        rows.append((check, fits_the_labels, is_ticked))
     return render(request, "projects/resting.html", {"project": project, "rows": rows})
 
 
 @require_POST
 def retire(request: HttpRequest, project_id: int, check_id: int) -> HttpResponse:
     project = own_project(request, project_id)
-    checks.retire(project, [get_object_or_404(project.checks, pk=check_id).pk])
+    check = get_object_or_404(project.checks, pk=check_id)
+    checks.retire(project, [check.pk])
     return redirect("quality", project_id)
 
 
 @require_POST
 def promote(request: HttpRequest, project_id: int, item_id: int) -> HttpResponse:
+    item = get_object_or_404(own_project(request, project_id).items, pk=item_id)
     with refusal_as_message(request):
-        checks.promote(get_object_or_404(own_project(request, project_id).items, pk=item_id))
+        checks.promote(item)
     return redirect("quality", project_id)

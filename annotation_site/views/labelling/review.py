@@ -1,7 +1,8 @@
-"""The review queue, and the rulings made so far. Rulings on posts go through the API."""
+"""The pages of the review queue and of the rulings made so far. Rulings on posts go through the API."""
 
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -16,6 +17,7 @@ from annotation_site.queries.pool.contexts import surroundings
 from annotation_site.views.labelling.work import keyed_choices
 
 PAGE_SIZE = 20
+_LONGEST_PLACE = 18  # A longer number may not fit into the database's integers.
 
 
 @never_cache  # Going back must not show a ruled post as waiting.
@@ -37,15 +39,17 @@ def rule_on_check(request: HttpRequest, project_id: int, check_id: int) -> HttpR
     return redirect("review", project_id)
 
 
-def _page(request: HttpRequest, project: Project, items: Any, **context: object) -> HttpResponse:
-    after = request.GET.get("after", "")[:18]
+def _page(request: HttpRequest, project: Project, items: QuerySet[Any], **context: object) -> HttpResponse:
+    """A page begins after a place and not at an offset, since rulings shorten the queue meanwhile."""
+    after = request.GET.get("after", "")[:_LONGEST_PLACE]
     is_later_page = after.removeprefix("-").isdecimal()
     rest = items.filter(place__gt=int(after)) if is_later_page else items
-    shown = list(rest[: PAGE_SIZE + 1])
-    if is_later_page and not shown:
+    fetched = list(rest[: PAGE_SIZE + 1])
+    if is_later_page and not fetched:
         return redirect(request.path)
-    has_more = len(shown) > PAGE_SIZE
-    shown = shown[:PAGE_SIZE]
+
+    shown = fetched[:PAGE_SIZE]
+    has_more = len(fetched) > PAGE_SIZE
     examples = {line for label in project.labels for line in label["examples"].splitlines()}
     context |= {
         "project": project,

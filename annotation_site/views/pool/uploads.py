@@ -26,17 +26,16 @@ from pssa_core.readers.columns import NO_COLUMN
 from pssa_core.sifting import Rules
 
 PREVIEW_ROWS = 5
+_TEXT_FIELD = "text_column"  # It names the one column that a file must have.
 
 
 def posts(request: HttpRequest, project_id: int) -> HttpResponse:
     project = own_project(request, project_id)
+    newest_first = project.uploads.select_related("job", "undo").order_by("-id")
     context = {
         "project": project,
         "pool": pool_size(project),
-        "uploads": [
-            (each, not obstacle_to_undoing(each))
-            for each in project.uploads.select_related("job", "undo").order_by("-id")
-        ],
+        "uploads": [(upload, not obstacle_to_undoing(upload)) for upload in newest_first],
         "lacks_worker": lacks_worker(project, timezone.now()),
         "accept": ",".join(ENDINGS),
         "max_bytes": settings.MAX_UPLOAD_BYTES,
@@ -45,19 +44,22 @@ def posts(request: HttpRequest, project_id: int) -> HttpResponse:
 
 
 def check_file(request: HttpRequest, project_id: int) -> HttpResponse:
-    """The preview of a staged file, on which the manager confirms or changes how it is read."""
+    """Show the first rows of a staged file, so that the manager can confirm or change how it is read."""
     project = own_project(request, project_id)
     staged = StagedFile.objects.filter(project=project).first()
     if staged is None or "cancel" in request.POST:
         uploads.discard_staged(project)
         return redirect("posts", project.pk)
-    form = ImportForm(
-        request.POST or None, initial={"drop": Rules().drop, "sentences": str(project.by_sentence).lower()}
-    )
-    columns = form.options().columns if form.is_valid() else Columns()
-    if "import" in request.POST and form.is_valid() and request.POST["import"] == str(staged.pk):
+
+    initial = {"drop": Rules().drop, "sentences": "true" if project.by_sentence else "false"}
+    form = ImportForm(request.POST or None, initial=initial)
+    # Another tab may have staged another file since this page was shown.
+    confirms_this_file = request.POST.get("import") == str(staged.pk)
+    if confirms_this_file and form.is_valid():
         uploads.import_staged(staged, form.options())
         return redirect("posts", project.pk)
+
+    columns = form.options().columns if form.is_valid() else Columns()
     context = {"project": project, "staged": staged, "form": form, "rows": []}
     with refusal_as_message(request), as_refusal():
         context |= _preview(staged, columns, form)
@@ -73,15 +75,28 @@ def remove_upload(request: HttpRequest, project_id: int, upload_id: int) -> Http
 
 
 def _preview(staged: StagedFile, columns: Columns, form: ImportForm) -> dict[str, Any]:
+    """Read the first rows, and offer the file's columns in the form."""
     lenient = Columns(columns.text, columns.id, columns.domain, columns.date, optional=True, long=True)
     with staged.file.open("rb") as file:
         rows = list(islice(read_rows(file, staged.name, lenient), PREVIEW_ROWS))
     header = list(rows[0].header) if rows else []
-    positions = lenient.locate(header, 1)
-    for name, position in zip(COLUMNS, positions, strict=True):
-        automatic = _("(not found)") if position is None else header[position]
-        choices = [("", _("Automatic") + f": {automatic}" if not form[name].value() else _("Automatic"))]
-        choices += [(each, each) for each in header if each]
-        choices += [] if name == COLUMNS[0] else [(NO_COLUMN, _("None"))]
-        form.fields[name].widget = forms.Select({"data-resubmit": True}, choices)
-    return {"rows": rows, "has_text": positions[0] is not None}
+    positions = dict(zip(COLUMNS, lenient.locate(header, 1), strict=True))
+    for field_name, position in positions.items():
+        choices = _column_choices(form[field_name], header, position)
+        form.fields[field_name].widget = forms.Select({"data-resubmit": True}, choices)
+    return {"rows": rows, "has_text": positions[_TEXT_FIELD] is not None}
+
+
+def _column_choices(
+    field: forms.BoundField, header: list[str], position: int | None
+) -> list[tuple[str, str]]:
+    """While no column is chosen, "Automatic" names the one that was found, which is at `position`."""
+    automatic = _("Automatic")
+    if not field.value():
+        found = _("(not found)") if position is None else header[position]
+        automatic += f": {found}"
+    choices = [("", automatic)]
+    choices += [(column, column) for column in header if column]
+    if field.name != _TEXT_FIELD:
+        choices.append((NO_COLUMN, _("None")))
+    return choices

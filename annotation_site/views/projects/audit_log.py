@@ -6,10 +6,10 @@ from django.shortcuts import render
 
 from annotation_site.queries.accounts.access import own_project
 
-LOG_PAGE_SIZE = 100
+PAGE_SIZE = 100
 
 
 def log(request: HttpRequest, project_id: int) -> HttpResponse:
     project = own_project(request, project_id)
-    page = Paginator(project.audit_entries.all(), LOG_PAGE_SIZE).get_page(request.GET.get("page"))
+    page = Paginator(project.audit_entries.all(), PAGE_SIZE).get_page(request.GET.get("page"))
     return render(request, "projects/log.html", {"project": project, "page": page})

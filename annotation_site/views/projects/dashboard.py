@@ -1,3 +1,8 @@
+"""A project's first page: a checklist before it starts, and its progress after that."""
+
+from datetime import datetime
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -22,11 +27,12 @@ from annotation_site.queries.projects.shortfalls import shortfalls
 from annotation_site.views.projects.chart import ratio_chart
 from pssa_core.estimation import Share
 
-MOST_DOMAINS = 20  # The smaller ones share a row.
+MOST_DOMAINS = 20
 
 
 def dashboard(request: HttpRequest, project_id: int) -> HttpResponse:
-    project, now = own_project(request, project_id), timezone.now()
+    project = own_project(request, project_id)
+    now = timezone.now()
     context = {
         "project": project,
         "problems": problems(project, now),
@@ -38,9 +44,15 @@ def dashboard(request: HttpRequest, project_id: int) -> HttpResponse:
     if project.state == Project.State.DRAFT:
         context["previewed"] = jobs_of(project, Job.Kind.PREVIEW).filter(state=Job.State.DONE).exists()
         return render(request, "projects/checklist.html", context)
+    return render(request, "projects/dashboard.html", context | _progress_context(project, now))
 
+
+def _progress_context(project: Project, now: datetime) -> dict[str, Any]:
     progress = figures.progress(project, now)
-    context |= {
+    all_shortfalls = []
+    for row in progress.blocks:
+        all_shortfalls += shortfalls(row.block.number, row.block.strata)
+    return {
         "progress": progress,
         "spending": spending(project),
         "suspended": listed_annotators(project).exclude(suspension="").filter(discarded=False).count(),
@@ -50,27 +62,23 @@ def dashboard(request: HttpRequest, project_id: int) -> HttpResponse:
         "pilot_is_over": project.state == Project.State.PAUSED and pilot_is_over(project),
         "outlook": outlook(project, progress),
         "chart": ratio_chart(progress.blocks, len(progress.sizes_to_come), project.target_ratio),
-        # Pairs, because in a template a label or domain named "items" would hide dict.items.
-        "domain_shares": _largest(progress.domains),
+        # These are pairs, because in a template a label or domain named "items" would hide dict.items.
+        "domain_shares": _domain_rows(progress.domains),
         "label_shares": list(progress.labels.items()),
         "rare_labels": project.label_set.rare,
-        "shortfalls": [
-            shortfall
-            for row in progress.blocks
-            for shortfall in shortfalls(row.block.number, row.block.strata)
-        ],
+        "shortfalls": all_shortfalls,
         "bert_job": awaited_job(project),
         "draw": unfinished_draw(project),
         "posts_left": posts_left(project),
         "working": queue.working(project, now),
     }
-    return render(request, "projects/dashboard.html", context)
 
 
-def _largest(domains: dict[str, Share]) -> list[tuple[str, Share]]:
+def _domain_rows(domains: dict[str, Share]) -> list[tuple[str, Share]]:
+    """Return a row for each of the largest domains, which come first, and one for the rest together."""
     rows = list(domains.items())
-    if len(rows) <= MOST_DOMAINS + 1:
-        return rows
     rest = [share for _name, share in rows[MOST_DOMAINS:]]
+    if len(rest) <= 1:
+        return rows
     name = _("%(count)s other domains") % {"count": len(rest)}
     return [*rows[:MOST_DOMAINS], (name, Share.total(rest))]

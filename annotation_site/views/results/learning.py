@@ -1,6 +1,5 @@
-"""Train a model, read its evaluation, and put it to work."""
+"""The pages for training a model, reading its evaluation, applying it and running the experiments."""
 
-from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
@@ -9,17 +8,15 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from annotation_site.actions.results import job_requests
-from annotation_site.models import Job, Project, TrainedModel
+from annotation_site.models import Job, Project
 from annotation_site.queries.accounts.access import own_model, own_project
 from annotation_site.queries.jobs import jobs_of, lacks_worker
 from annotation_site.queries.projects.plan import block_items
 from annotation_site.queries.results.examples import labelled
 from annotation_site.views.projects.forms import TrainingForm
 from annotation_site.views.refusals import refusal_as_message
-from annotation_site.views.results.plots import line_plot
+from annotation_site.views.results.evaluation import evaluation_context, trustworthy_f1
 from pssa_core.table_labelling import TABLE_ENDINGS
-
-FEWEST_TESTED_POSITIVES = 10  # for figures that are worth reading
 
 
 def models(request: HttpRequest, project_id: int) -> HttpResponse:
@@ -27,14 +24,15 @@ def models(request: HttpRequest, project_id: int) -> HttpResponse:
     form = TrainingForm(request.POST or None, initial={"kind": job_requests.usual_kind(project)})
     if form.is_valid():
         with refusal_as_message(request):
-            return redirect(
-                "model", project.pk, job_requests.request_training(project, **form.cleaned_data).pk
-            )
+            trained = job_requests.request_training(project, **form.cleaned_data)
+            return redirect("model", project.pk, trained.pk)
+
+    trained_models = project.trained_models.select_related("job")
     context = {
         "project": project,
         "form": form,
         "labelled": labelled(block_items(project)).count() + project.seed_examples.count(),
-        "models": [(each, _firm_f1(each)) for each in project.trained_models.select_related("job")],
+        "models": [(trained, trustworthy_f1(trained)) for trained in trained_models],
         "experiments": jobs_of(project, Job.Kind.EXPERIMENT),
         "lacks_worker": lacks_worker(project, timezone.now()),
     }
@@ -43,12 +41,15 @@ def models(request: HttpRequest, project_id: int) -> HttpResponse:
 
 def model(request: HttpRequest, project_id: int, model_id: int) -> HttpResponse:
     trained = own_model(request, project_id, model_id)
-    project, result = trained.project, trained.job.result or {}
+    project = trained.project
+    result = trained.job.result or {}
     files = jobs_of(project, Job.Kind.LABEL_FILE).filter(parameters__model=trained.pk)
     context = {
         "project": project,
         "model": trained,
-        **{name: result.get(name) for name in ("record", "evaluation", "left_out")},
+        "record": result.get("record"),
+        "evaluation": result.get("evaluation"),
+        "left_out": result.get("left_out"),
         "files": files,
         "files_pending": any(job.pending for job in files),
         "lacks_worker": lacks_worker(project, timezone.now()),
@@ -56,7 +57,7 @@ def model(request: HttpRequest, project_id: int, model_id: int) -> HttpResponse:
         "max_bytes": settings.MAX_UPLOAD_BYTES,
     }
     if evaluation := result.get("evaluation"):
-        context |= _evaluation(project, evaluation)
+        context |= evaluation_context(project, evaluation)
     return render(request, "projects/model.html", context)
 
 
@@ -80,48 +81,14 @@ def remove_job(request: HttpRequest, project_id: int, job_id: int) -> HttpRespon
     job = get_object_or_404(project.jobs, pk=job_id)
     with refusal_as_message(request):
         job_requests.remove_job(job)
-    if job.kind in (Job.Kind.ENCODE, Job.Kind.IMITATE, Job.Kind.APPLY):
-        return redirect("opinions" if job.kind == Job.Kind.APPLY else "plan", project_id)
+    return _back_to_page_of(project, job)
+
+
+def _back_to_page_of(project: Project, job: Job) -> HttpResponse:
+    if job.kind == Job.Kind.APPLY:
+        return redirect("opinions", project.pk)
+    if job.kind in (Job.Kind.ENCODE, Job.Kind.IMITATE):
+        return redirect("plan", project.pk)
     if trained := project.trained_models.filter(pk=job.parameters.get("model")).first():
-        return redirect("model", project_id, trained.pk)
-    return redirect("models", project_id)
-
-
-def _tested_positives(evaluation: dict[str, Any]) -> int:
-    confusion = evaluation["metrics"]["confusion"]
-    return int(confusion["tp"] + confusion["fn"])
-
-
-def _firm_f1(trained: TrainedModel) -> list[float] | None:
-    evaluation = (trained.job.result or {}).get("evaluation")
-    if not evaluation or _tested_positives(evaluation) < FEWEST_TESTED_POSITIVES:
-        return None
-    return list(evaluation["metrics"]["f1"])
-
-
-def _evaluation(project: Project, evaluation: dict[str, Any]) -> dict[str, Any]:
-    metrics, steps = evaluation["metrics"], [step for step in evaluation["learning"] if step["f1"]]
-    items = project.items.select_related("post").in_bulk([each["item"] for each in evaluation["mistakes"]])
-    mistakes = [
-        {**each, "item": items[each["item"]]}
-        for each in evaluation["mistakes"]
-        if each["item"] in items
-        and items[each["item"]].rare == each["positive"]  # A ruling may have changed it.
-    ]
-    chosen = (
-        [(metrics["recall"][0], *metrics["precision"][:1] * 3)]
-        if metrics["recall"] and metrics["precision"]
-        else []
-    )
-    points = [(step["posts"], *step["f1"]) for step in steps]
-    return {
-        "tested": sum(metrics["confusion"].values()),
-        "tested_positives": _tested_positives(evaluation),
-        "too_early": _tested_positives(evaluation) < FEWEST_TESTED_POSITIVES,
-        "curve": line_plot(evaluation["curve"], chosen),
-        "learning": line_plot(
-            [point[:2] for point in points], points, widest=max([1, *(x for x, *_ in points)])
-        ),
-        "missed": [each for each in mistakes if each["positive"]],
-        "false_alarms": [each for each in mistakes if not each["positive"]],
-    }
+        return redirect("model", project.pk, trained.pk)
+    return redirect("models", project.pk)

@@ -1,3 +1,5 @@
+"""The page on which a manager searches the opinions that people and the applied model have found."""
+
 from typing import Any
 
 from django import forms
@@ -28,17 +30,16 @@ def opinions(request: HttpRequest, project_id: int) -> HttpResponse:
         "applied": applied,
         "lacks_worker": lacks_worker(project, timezone.now()),
     }
-    return render(
-        request, "projects/opinions.html", context | (_results(request, project, applied) if applied else {})
-    )
+    if applied:
+        context |= _results(request, project, applied)
+    return render(request, "projects/opinions.html", context)
 
 
 def _results(request: HttpRequest, project: Project, applied: Job) -> dict[str, Any]:
-    everything, search = Opinions.of(project), Search(request.GET)
-    for name, values in (("label", project.label_set.rare), ("domain", everything.domains())):
-        search.fields[name].widget = forms.Select(
-            choices=[("", _("All")), *((each, each) for each in values)]
-        )
+    everything = Opinions.of(project)
+    search = Search(request.GET)
+    search.fields["label"].widget = _all_or_one_of(project.label_set.rare)
+    search.fields["domain"].widget = _all_or_one_of(everything.domains())
     found = search.among(everything) if search.is_valid() else Opinions(project, [])
     over_time = volume(found.by_day())
     return {
@@ -53,5 +54,10 @@ def _results(request: HttpRequest, project: Project, applied: Job) -> dict[str, 
         "page": Paginator(found, PAGE_SIZE).get_page(request.GET.get("page")),
         "volume": over_time,
         "bars": bars(over_time.counts),
-        "most": max((count for _, count in over_time.counts), default=0),
+        "most": max((count for _day, count in over_time.counts), default=0),
     }
+
+
+def _all_or_one_of(names: list[str]) -> forms.Select:
+    choices = [(name, name) for name in names]
+    return forms.Select(choices=[("", _("All")), *choices])

@@ -1,4 +1,4 @@
-"""The details of an audit entry, in the reader's language."""
+"""The filter that words the details of an audit entry in the reader's language."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ from annotation_site.models.ledger import VERDICTS
 
 register = template.Library()
 
-_NAMES = {
+_TITLES = {
     **{field.name: field.verbose_name for field in Project._meta.concrete_fields},
     **dict.fromkeys(["added", "manager_added", "reviewer_added"], _("Added")),
     **dict.fromkeys(["deleted", "retired", "manager_removed", "reviewer_removed"], _("Removed")),
@@ -37,7 +37,7 @@ _NAMES = {
     "verdict": _("Verdict"),
     "worker": _("Worker"),
 }
-_VALUES: dict[str, dict[str, Any]] = {
+_WORDS_FOR_VALUES: dict[str, dict[str, Any]] = {
     "platform": dict(Batch.Platform.choices),
     "reason": dict(Annotator.Suspension.choices),
     "verdict": {**VERDICTS, "": _("Left to the rules")},
@@ -46,7 +46,8 @@ _VALUES: dict[str, dict[str, Any]] = {
 
 @register.filter
 def in_words(details: dict[str, object]) -> str:
-    return " · ".join(f"{_NAMES.get(name, name)}: {_worded(name, value)}" for name, value in details.items())
+    parts = [f"{_TITLES.get(name, name)}: {_worded(name, value)}" for name, value in details.items()]
+    return " · ".join(parts)
 
 
 def _worded(name: str, value: object) -> object:
@@ -55,6 +56,7 @@ def _worded(name: str, value: object) -> object:
     if name == "labels" and value == []:
         return _("Leave it out")
     if isinstance(value, list):
-        return (" + " if name == "labels" else ", ").join(value)
-    worded = _VALUES.get(name, {}).get(str(value), value)
+        separator = " + " if name == "labels" else ", "
+        return separator.join(value)
+    worded = _WORDS_FOR_VALUES.get(name, {}).get(str(value), value)
     return "–" if worded in (None, "") else worded

@@ -1,4 +1,4 @@
-"""Template filters, available in every template."""
+"""The template filters that word numbers and names for the reader."""
 
 import math
 import re
@@ -13,6 +13,10 @@ from pssa_core.sampling import Stratum
 from pssa_core.text import DropReason
 
 register = template.Library()
+
+_MOST_SHOWN_AS_MINUTES = 90
+_ASCII_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+_HARMLESS_IN_MARKDOWN = ",.'\"/?%"
 
 
 @register.filter
@@ -29,9 +33,11 @@ def decimal(value: object) -> str:
 def duration(seconds: float | None) -> str:
     if seconds is None:
         return "–"
-    if seconds < 90 * 60:
-        return _("%(minutes)s min") % {"minutes": math.ceil(seconds / 60)}
-    return _("%(hours)s h") % {"hours": f"{seconds / 3600:,.1f}"}
+    minutes = seconds / 60
+    if minutes < _MOST_SHOWN_AS_MINUTES:
+        return _("%(minutes)s min") % {"minutes": math.ceil(minutes)}
+    hours = seconds / 3600
+    return _("%(hours)s h") % {"hours": f"{hours:,.1f}"}
 
 
 @register.filter
@@ -41,7 +47,7 @@ def stratum_name(stratum: Stratum) -> str:
 
 @register.filter
 def filter_name(name: str) -> str:
-    """Of a prefilter, or of the stage with that number."""
+    """Return the title of a prefilter, or of the stage with that number."""
     if name.isdigit():
         return _("Stage %(number)s") % {"number": name}
     return str(FILTERS.get(name, _("Seed words")))
@@ -64,14 +70,16 @@ def drop_reason_name(reason: DropReason) -> str:
 
 @register.filter
 def markdown(text: object) -> str:
-    """On one line, with nothing in it that Markdown or HTML would act on."""
-    return re.sub(
-        r"[!-/:-@\[-`{-~]",
-        lambda match: match[0] if match[0] in ",.'\"/?%" else "\\" + match[0],
-        " ".join(str(text).split()),
-    )
+    """Return the text on one line, with nothing in it that Markdown or HTML would act on."""
+    one_line = " ".join(str(text).split())
+    return _ASCII_PUNCTUATION.sub(_escaped, one_line)
 
 
 @register.filter
 def lookup(mapping: dict[str, object], key: str) -> object:
     return mapping.get(key)
+
+
+def _escaped(match: re.Match[str]) -> str:
+    character = match[0]
+    return character if character in _HARMLESS_IN_MARKDOWN else "\\" + character

@@ -1,4 +1,4 @@
-"""The parts of pages that have optional arguments, available in every template."""
+"""The template tags for those parts of pages that have optional arguments."""
 
 from typing import Any
 
@@ -20,14 +20,14 @@ def action(
     disabled: object = False,
     confirm: str = "",
 ) -> dict[str, Any]:
-    """A button that posts to one of the project's addresses."""
+    """Show a button that posts to one of the project's addresses."""
     url = reverse(view, args=[context["project"].pk])
     return {"url": url, "label": label, "primary": primary, "disabled": disabled, "confirm": confirm}
 
 
 @register.inclusion_tag("projects/parts/tab.html", takes_context=True)
 def tab(context: Context, view: str, label: str, below: str = "") -> dict[str, Any]:
-    """`below` names the other views under this tab, with spaces between them."""
+    """Show a tab of the project. `below` names the other views under it, with spaces between them."""
     is_current = context["request"].resolver_match.url_name in (view, *below.split())
     return {"url": reverse(view, args=[context["project"].pk]), "label": label, "is_current": is_current}
 
