@@ -1,3 +1,5 @@
+"""The refusals that several actions share. A refusal is a ValidationError, worded for the user."""
+
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -18,6 +20,7 @@ def as_refusal() -> Iterator[None]:
 
 
 def validated_labels(project: Project, labels: Sequence[str]) -> list[str]:
+    """Return the labels in the project's order, or refuse them if they are not a possible answer."""
     if not project.label_set.allows(labels):
         raise ValidationError(gettext("Choose one label, or several that can be chosen together."))
     return project.label_set.ordered(labels)

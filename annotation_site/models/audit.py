@@ -1,3 +1,5 @@
+"""The audit log, which tells who did what in a project."""
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -32,7 +34,7 @@ class AuditEntry(models.Model):
         EXPORTED = "exported", _("Exported data")
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="audit_entries")
-    actor = models.CharField(max_length=150, blank=True)  # a user name; blank where PSSA acted by its rules
+    actor = models.CharField(max_length=150, blank=True)  # a user name, or blank where a rule acted
     action = models.CharField(max_length=20, choices=Action)
     details = models.JSONField(default=dict)
     at = models.DateTimeField(auto_now_add=True)

@@ -1,4 +1,4 @@
-"""Paid links, and the items that test whoever opens one."""
+"""Batches of paid links, and the practice and check items that test annotators."""
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -11,6 +11,8 @@ MOST_LINKS = 5000
 
 
 class Batch(models.Model):
+    """A batch is the paid links that were issued together, for one platform and on the same terms."""
+
     class Platform(models.TextChoices):
         CROWDWORKS = "crowdworks", _("CrowdWorks")
         LANCERS = "lancers", _("Lancers")
@@ -35,14 +37,14 @@ class Batch(models.Model):
 
 
 class Link(models.Model):
-    """One paid task: a quota of answers, and then a code. An annotator may work through several."""
+    """A paid link is one task: a quota of answers, and then a code. An annotator may do several."""
 
     batch = models.ForeignKey(Batch, models.CASCADE, null=True, related_name="links")  # None in a rehearsal
     annotator = models.ForeignKey("Annotator", models.CASCADE, related_name="links")
     name = models.CharField(max_length=20)
     code = models.CharField(max_length=64)  # on Prolific, the participant's id, which its result file lists
     quota = models.PositiveIntegerField()
-    done = models.IntegerField(default=0)
+    done = models.IntegerField(default=0)  # answers towards the quota
     opened_at = models.DateTimeField(null=True)
     closed_at = models.DateTimeField(null=True)  # when its code was shown
     seen_at = models.DateTimeField(null=True)  # None once its page has been closed
@@ -55,7 +57,7 @@ class Link(models.Model):
 
 
 class Check(models.Model):
-    """A post whose labels are known. Its answers stay outside the ratio and the exports."""
+    """A check item is a post whose labels are known. Its answers stay out of the ratio and the exports."""
 
     class Kind(models.TextChoices):
         CHECK = "check", _("Check item")

@@ -23,7 +23,7 @@ FORMS = {
 
 
 class Source(models.TextChoices):
-    """Who gave a post its labels."""
+    """A source tells who gave a post its labels."""
 
     PERSON = "person", _("Labelled by people")
     RULING = "ruling", _("Decided by a ruling")
@@ -53,7 +53,7 @@ class TrainedModel(models.Model):
 
 
 class Finding(models.Model):
-    """A post that a model called an opinion. Those of a job count once the job is done."""
+    """A finding is a post that a model called an opinion. A job's findings count once it is done."""
 
     job = models.ForeignKey(Job, models.CASCADE, related_name="findings", db_index=False)
     post = models.ForeignKey(Post, models.CASCADE, related_name="+")
@@ -66,7 +66,7 @@ class Finding(models.Model):
 
 
 class Encoding(models.Model):
-    """An encoder's vector of a normalised text."""
+    """An encoding is an encoder's vector for a normalised text."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="encodings", db_index=False)
     encoder = models.CharField(max_length=500)

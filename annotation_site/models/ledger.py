@@ -30,7 +30,7 @@ REASONS = {
 
 
 class CodeList(models.Model):
-    """A result file, or pasted codes."""
+    """A list of codes is a platform's result file, or the codes that a manager has pasted."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="code_lists")
     name = models.CharField(max_length=255, blank=True)
@@ -42,7 +42,10 @@ class CodeList(models.Model):
 
 
 class Claim(models.Model):
-    """One worker's handing in of one code, however many lists repeat it. See pssa_core.crowd.claims."""
+    """A claim is one worker's handing in of one code, however many lists repeat it.
+
+    `pssa_core.crowd.claims.Claim` explains the fields.
+    """
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="claims")
     code_link = models.CharField(max_length=20, blank=True)
@@ -55,10 +58,10 @@ class Claim(models.Model):
     name = models.CharField(max_length=200, blank=True)
     status = models.CharField(max_length=20, blank=True)
     is_left_out = models.BooleanField(default=False)
-    lines = models.JSONField(default=dict)  # by the id of each list that it was in
+    lines = models.JSONField(default=dict)  # its line in each list that it was in, by the list's id
     ruling = models.CharField(max_length=10, choices=VERDICTS, blank=True)
     # The rest follows from all of the project's claims; see actions/crowd/ledger.py.
-    link = models.ForeignKey(Link, models.CASCADE, null=True, related_name="claims")  # its subject
+    link = models.ForeignKey(Link, models.CASCADE, null=True, related_name="claims")  # what it is paid for
     verdict = models.CharField(max_length=10, choices=VERDICTS)
     reason = models.CharField(max_length=20, choices=REASONS)
     approved_at = models.DateTimeField(null=True)

@@ -1,9 +1,11 @@
+"""The record that keeps a form from being carried out twice. See `web/repeated_forms.py`."""
+
 from django.conf import settings
 from django.db import models
 
 
 class Submission(models.Model):
-    """The last form that a user sent, so that the same one is not carried out twice."""
+    """A submission is the last form that a user sent."""
 
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     digest = models.CharField(max_length=64)

@@ -1,4 +1,4 @@
-"""The accounts of managers and reviewers, and the ways into them."""
+"""The making of accounts, of their sign-in links and of their passwords."""
 
 from datetime import timedelta
 
@@ -27,14 +27,18 @@ def create_account(typed: str) -> User:
     if not name or len(name) > LONGEST_NAME or not name.isprintable():
         message = _("A user name needs 1 to %(limit)s characters, all of them visible.")
         raise ValidationError(message % {"limit": LONGEST_NAME})
-    return User.objects.get_or_create(username=name, defaults={"password": make_password(None)})[0]
+    account, _is_new = User.objects.get_or_create(username=name, defaults={"password": make_password(None)})
+    return account
 
 
 def new_sign_in_path(account: User, maker: User | None = None) -> str:
-    """The account's earlier link ends. There is no `maker` for a link that is made on the server."""
+    """Return the path of a new sign-in link, which replaces the account's earlier one.
+
+    There is no `maker` for a link that is made on the server.
+    """
     secret = new_secret()
-    link = {"maker": maker, "digest": Token.digest_of(secret), "expires_at": timezone.now() + LINK_LASTS}
-    SignInLink.objects.update_or_create(account=account, defaults=link)
+    values = {"maker": maker, "digest": Token.digest_of(secret), "expires_at": timezone.now() + LINK_LASTS}
+    SignInLink.objects.update_or_create(account=account, defaults=values)
     return reverse("sign-in-link", args=[account.pk, secret])
 
 
@@ -44,7 +48,7 @@ def end_sign_in_link(account: User) -> None:
 
 @transaction.atomic
 def spend_sign_in_link(link: SignInLink) -> bool:
-    """Return False if another request was first."""
+    """Use the link up, and return False if another request was first."""
     deleted, _tables = SignInLink.objects.filter(pk=link.pk, digest=link.digest).delete()
     if not deleted:
         return False

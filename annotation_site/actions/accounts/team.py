@@ -1,4 +1,4 @@
-"""A project's managers and reviewers."""
+"""The adding and removing of a project's managers and reviewers."""
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
@@ -14,7 +14,7 @@ from annotation_site.queries.accounts.sign_in import may_let_in
 
 
 def add_manager(project: Project, by: User, name: str) -> tuple[User, str | None]:
-    """With a path that signs them in, if their account is new."""
+    """Return the manager, and a path that signs them in if their account is new."""
     with locked(project.pk):
         known = account_named(name)
         if hasattr(known, "reviewer"):
@@ -40,7 +40,7 @@ def remove_manager(project: Project, manager: User) -> None:
 
 
 def let_in(project: Project, by: User, manager: User) -> str:
-    """A path that signs them in, after which they can set a new password."""
+    """Return a path that signs the manager in, after which they can set a new password."""
     if not may_let_in(by, manager):
         raise ValidationError(_("You cannot do this for that account. Run “pssa link” on the server."))
     audit.record(project.pk, audit.Action.PEOPLE, sign_in_link=manager.username)
@@ -52,7 +52,8 @@ def add_reviewer(project: Project, by: User, name: str) -> tuple[User, str]:
     with locked(project.pk):
         account = account_named(name)
         if account is None:
-            account = Reviewer.objects.create(project=project, user=create_account(name)).user
+            account = create_account(name)
+            Reviewer.objects.create(project=project, user=account)
             audit.record(project.pk, audit.Action.PEOPLE, reviewer_added=account.username)
         elif project.reviewers.filter(user=account).exists():
             audit.record(project.pk, audit.Action.PEOPLE, sign_in_link=account.username)

@@ -17,6 +17,7 @@ MOST_INVITATIONS = 1000
 
 
 def invite(project: Project, names: Sequence[str]) -> list[tuple[Annotator, str]]:
+    """Return a new annotator for each name, with the secret of their link."""
     if len(names) > MOST_INVITATIONS:
         raise ValidationError(_("Invite at most %(limit)s people at a time.") % {"limit": MOST_INVITATIONS})
     invited = []
@@ -26,14 +27,16 @@ def invite(project: Project, names: Sequence[str]) -> list[tuple[Annotator, str]
             annotator.clean_fields()
             annotator.save()
             invited.append((annotator, issue_token(annotator=annotator)))
-        audit.record(
-            project.pk, audit.Action.INVITED, annotator=[each.pseudonym for each, _secret in invited]
-        )
+        pseudonyms = [annotator.pseudonym for annotator, _secret in invited]
+        audit.record(project.pk, audit.Action.INVITED, annotator=pseudonyms)
     return invited
 
 
 def join_own_project(project: Project, manager: User) -> str:
-    """A token for the manager's own seat. Earlier ones stay valid, since a tab may still hold answers."""
+    """Return a secret for the manager's own labelling page.
+
+    Earlier ones stay valid, since a tab may still hold answers.
+    """
     with locked(project.pk):
         annotator, _created = project.annotators.update_or_create(
             manager=manager, defaults={"name": manager.username, "revoked": False}
@@ -42,6 +45,7 @@ def join_own_project(project: Project, manager: User) -> str:
 
 
 def renew_link(annotator: Annotator) -> str:
+    """End an invited annotator's link, and return the secret of a new one."""
     if annotator.links.exists():
         raise ValidationError(_("A paid link cannot be replaced. Issue another batch."))
     with locked(annotator.project_id):
@@ -52,7 +56,7 @@ def renew_link(annotator: Annotator) -> str:
 
 
 def revoke(annotator: Annotator) -> None:
-    """Their link stops working. Their answers stay."""
+    """End all of the annotator's links. Their answers stay."""
     with locked(annotator.project_id) as project:
         annotator.tokens.all().delete()
         Annotator.objects.filter(pk=annotator.pk).update(revoked=True)

@@ -1,4 +1,4 @@
-"""The practice and check items of a project."""
+"""The adding, resting and retiring of a project's practice and check items."""
 
 from collections.abc import Collection, Sequence
 
@@ -17,13 +17,12 @@ from annotation_site.queries.crowd.checks import kept_checks, live_checks, resti
 MOST_CHECKS = 2000
 
 
-def add_check(project: Project, text: str, labels: Sequence[str], **more: object) -> Check:
+def add_check(project: Project, text: str, labels: Sequence[str], **fields: object) -> Check:
     with locked(project.pk) as project:
         if kept_checks(project).count() >= MOST_CHECKS:
-            raise ValidationError(
-                _("A project can have %(limit)s check items at most.") % {"limit": MOST_CHECKS}
-            )
-        check = Check(project=project, text=text, labels=validated_labels(project, labels), **more)
+            message = _("A project can have %(limit)s check items at most.")
+            raise ValidationError(message % {"limit": MOST_CHECKS})
+        check = Check(project=project, text=text, labels=validated_labels(project, labels), **fields)
         check.clean_fields()
         check.save()
         audit.record(project.pk, audit.Action.CHECKS, added=check.pk)
@@ -31,19 +30,20 @@ def add_check(project: Project, text: str, labels: Sequence[str], **more: object
 
 
 def promote(item: Item) -> Check:
-    """A settled post becomes a check item for those who have not seen it."""
+    """Copy a settled item as a check item, for those who have not seen it."""
     with locked(item.project_id) as project:
         item.refresh_from_db()
         if item.rare is None or item.disputed:
             raise ValidationError(_("Only a post whose labels are settled can be a check item."))
-        same = live_checks(project, Check.Kind.CHECK).filter(post=item.post).first()
-        return same or add_check(project, item.post.text, item.labels, post=item.post)
+        earlier_copy = live_checks(project, Check.Kind.CHECK).filter(post=item.post).first()
+        return earlier_copy or add_check(project, item.post.text, item.labels, post=item.post)
 
 
 def retire(project: Project, check_ids: Sequence[int]) -> None:
-    """Their answers are kept, and no longer count against anybody."""
+    """Take the items out of use for good. Their answers are kept, but count against nobody."""
     with locked(project.pk) as project:
-        if retired := _withdraw(project, kept_checks(project).filter(pk__in=check_ids), Check.State.RETIRED):
+        checks = kept_checks(project).filter(pk__in=check_ids)
+        if retired := _withdraw(project, checks, Check.State.RETIRED):
             audit.record(project.pk, audit.Action.CHECKS, retired=retired)
 
 
@@ -57,9 +57,9 @@ def rule(check: Check, *, keep: bool) -> None:
 
 
 def rest_doubtful(project: Project) -> None:
-    """The guideline or the labels have changed, and nobody must be paused for following the new ones.
+    """Rest the items that a new guideline or new labels may have made wrong.
 
-    The caller holds the project's lock.
+    Nobody must be paused for following the new ones. The caller holds the project's lock.
     """
     live = kept_checks(project).filter(state=Check.State.LIVE)
     doubtful = [check.pk for check in live if check.builtin or not project.label_set.allows(check.labels)]
@@ -68,9 +68,9 @@ def rest_doubtful(project: Project) -> None:
 
 
 def keep(project: Project, check_ids: Collection[int], guideline_version: str | None = None) -> None:
-    """These resting items still fit, and the other resting ones are retired.
+    """Put these resting items back in use, and retire the other resting ones.
 
-    `guideline_version` is of the guideline that the manager had before them.
+    `guideline_version` tells which guideline the manager compared them with.
     """
     with locked(project.pk) as project:
         if guideline_version not in (None, project.guideline_version):
@@ -80,15 +80,15 @@ def keep(project: Project, check_ids: Collection[int], guideline_version: str | 
         resting = resting_checks(project)
         if not resting.exists():
             raise ValidationError(_("No item is resting. Somebody may have looked at them already."))
-        fitting = [
-            each.pk for each in resting if each.pk in check_ids and project.label_set.allows(each.labels)
-        ]
+        wanted = [check for check in resting if check.pk in check_ids]
+        fitting = [check.pk for check in wanted if project.label_set.allows(check.labels)]
         kept = resting.filter(pk__in=fitting).update(state=Check.State.LIVE)
         retired = resting.update(state=Check.State.RETIRED)
         audit.record(project.pk, audit.Action.CHECKS, kept=kept, retired=retired)
 
 
 def _withdraw(project: Project, checks: QuerySet[Check], state: Check.State) -> int:
+    """Give the items that state, release the leases on them, and return their number."""
     if changed := checks.update(state=state):
         release(project, Assignment.objects.filter(check_item__project=project, check_item__state=state))
     return changed

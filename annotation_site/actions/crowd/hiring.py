@@ -1,4 +1,4 @@
-"""Issue and revoke the links that go to a crowd platform."""
+"""The issuing and revoking of paid links, and the manager's rehearsal of the job."""
 
 from typing import Any
 
@@ -21,7 +21,10 @@ REHEARSAL_POSTS = 5
 
 
 def issue_batch(project: Project, **settings: Any) -> tuple[Batch, list[tuple[str, str]]]:
-    """Returns each link's name and secret. Prolific's batch has one, which all participants share."""
+    """Return the new batch, and the name and secret of each of its links.
+
+    A batch for Prolific has one link, which all participants share.
+    """
     with locked(project.pk) as project:
         batch = Batch(project=project, quota=project.quota, price=project.price, **settings)
         batch.clean_fields()
@@ -29,53 +32,62 @@ def issue_batch(project: Project, **settings: Any) -> tuple[Batch, list[tuple[st
         audit.record(project.pk, audit.Action.ISSUED, platform=batch.platform, links=batch.size)
         if batch.platform == Batch.Platform.PROLIFIC:
             _require_completion_url(batch.completion_url)
-            batch.shared_digest = Token.digest_of(secret := new_secret())
+            secret = new_secret()
+            batch.shared_digest = Token.digest_of(secret)
             batch.save()
             return batch, [(batch.platform, secret)]
         batch.completion_url = ""
         batch.save()
-        issued = [(f"b{batch.pk}n{number}", new_secret()) for number in range(1, batch.size + 1)]
-        people = Annotator.objects.bulk_create(
-            Annotator(project=project, name=name) for name, _secret in issued
-        )
-        codes = new_codes(batch.size, set(paid_links(project).values_list("code", flat=True)))
-        made = Link.objects.bulk_create(
-            Link(batch=batch, annotator=person, name=person.name, code=code, quota=batch.quota)
-            for person, code in zip(people, codes, strict=True)
-        )
-        Token.objects.bulk_create(
-            Token(digest=Token.digest_of(secret), annotator=link.annotator, link=link)
-            for link, (_name, secret) in zip(made, issued, strict=True)
-        )
-        return batch, issued
+        return batch, _create_links(project, batch)
+
+
+def _create_links(project: Project, batch: Batch) -> list[tuple[str, str]]:
+    """Give each link an annotator, a completion code and a token. Return the names and the secrets."""
+    secrets = {f"b{batch.pk}n{number}": new_secret() for number in range(1, batch.size + 1)}
+    annotators = Annotator.objects.bulk_create(Annotator(project=project, name=name) for name in secrets)
+    taken_codes = set(paid_links(project).values_list("code", flat=True))
+    codes = new_codes(batch.size, taken_codes)
+    new_links = Link.objects.bulk_create(
+        Link(batch=batch, annotator=annotator, name=annotator.name, code=code, quota=batch.quota)
+        for annotator, code in zip(annotators, codes, strict=True)
+    )
+    Token.objects.bulk_create(
+        Token(digest=Token.digest_of(secrets[link.name]), annotator=link.annotator, link=link)
+        for link in new_links
+    )
+    return list(secrets.items())
 
 
 def revoke_unused(batch: Batch) -> None:
-    """Those who have begun can finish."""
+    """Revoke the batch's links that nobody has opened. Those who have begun can finish."""
     with locked(batch.project_id) as project:
         Batch.objects.filter(pk=batch.pk).update(revoked=True)
         revoke_links(project, batch.links.filter(opened_at=None))
 
 
-def revoke_links(project: Project, chosen: QuerySet[Link]) -> None:
+def revoke_links(project: Project, to_revoke: QuerySet[Link]) -> None:
     with locked(project.pk) as project:
-        holders = list(project.annotators.filter(links__in=chosen).distinct())
-        Token.objects.filter(link__in=chosen).delete()
-        audit.record(project.pk, audit.Action.REVOKED, links=chosen.update(revoked=True))
-        project.annotators.filter(pk__in=[each.pk for each in holders if not each.seen_at]).update(spent=True)
-        for annotator in (each for each in holders if each.seen_at):
-            links.update_spent(annotator)
-            release(project, annotator.assignments.all())
+        holders = list(project.annotators.filter(links__in=to_revoke).distinct())
+        Token.objects.filter(link__in=to_revoke).delete()
+        revoked = to_revoke.update(revoked=True)
+        audit.record(project.pk, audit.Action.REVOKED, links=revoked)
+        # There can be thousands of these, so they are updated together.
+        never_seen = [holder.pk for holder in holders if not holder.seen_at]
+        project.annotators.filter(pk__in=never_seen).update(spent=True)
+        for holder in holders:
+            if holder.seen_at:
+                links.update_spent(holder)
+                release(project, holder.assignments.all())
         advance(project)
 
 
 def rehearse(project: Project) -> str:
-    """A secret for the manager to go through the job as a worker would. Nothing in it counts."""
+    """Return a secret with which the manager goes through the job as a worker would. Nothing counts."""
     with locked(project.pk):
         project.annotators.filter(rehearsal=True).delete()
         project.checks.filter(kind=Check.Kind.SAMPLE).delete()
-        uploads = project.uploads.filter(complete=True, kept__gt=0)[:1]
-        posts = [post for upload in uploads for post in upload.posts.order_by("id")[:REHEARSAL_POSTS]]
+        upload = project.uploads.filter(complete=True, kept__gt=0).first()
+        posts = list(upload.posts.order_by("id")[:REHEARSAL_POSTS]) if upload else []
         if not posts:
             raise ValidationError(_("There are no posts to draw from. Upload posts first."))
         Check.objects.bulk_create(
@@ -83,10 +95,8 @@ def rehearse(project: Project) -> str:
             for post in posts
         )
         annotator = Annotator.objects.create(project=project, name="rehearsal", rehearsal=True)
-        return issue_token(
-            annotator=annotator,
-            link=Link.objects.create(annotator=annotator, code="SAMPLE", quota=len(posts)),
-        )
+        link = Link.objects.create(annotator=annotator, code="SAMPLE", quota=len(posts))
+        return issue_token(annotator=annotator, link=link)
 
 
 def _require_completion_url(url: str) -> None:
@@ -107,5 +117,6 @@ def _require_within_cap(project: Project, batch: Batch) -> None:
             "That would pass the cap of ¥%(cap)s, which has room for %(room)s more links. "
             "Raise the cap, or revoke unused links."
         )
-        room = max(0, project.cap - committed) // max(1, batch.price)
-        raise ValidationError(message % {"cap": f"{project.cap:,}", "room": room})
+        yen_left = max(0, project.cap - committed)
+        affordable_links = yen_left // max(1, batch.price)
+        raise ValidationError(message % {"cap": f"{project.cap:,}", "room": affordable_links})

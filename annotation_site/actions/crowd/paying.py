@@ -1,4 +1,4 @@
-"""Enter a list of completion codes in the ledger, and let a manager overrule it."""
+"""The entering of a list of completion codes in the ledger, and a manager's overruling of a verdict."""
 
 import hashlib
 from typing import IO, Any, NamedTuple, cast
@@ -28,53 +28,58 @@ class Checked(NamedTuple):
 
 
 def check_codes(project: Project, codes: str = "", file: "File[Any] | None" = None) -> Checked:
-    """A list that was checked before changes no claim, so an old file cannot undo its correction."""
+    """Enter a result file, or else pasted codes, and judge every claim again.
+
+    A list that was checked before changes no claim, so an old file cannot undo its correction.
+    """
     finder = LinkFinder(project)
-    with as_refusal():
-        if file:
-            handed_in = read_result_file(cast(IO[bytes], file), file_name(file), finder.codes, finder.link_in)
-        else:
-            handed_in = pasted_codes(codes, finder.codes)
-    if not handed_in:
-        raise ValidationError(_("Choose the platform's result file, or paste the codes."))
-    rows = finder.claims_of(handed_in)
-    digest = hashlib.sha256(ascii(sorted(row.order for row in rows)).encode()).hexdigest()
+    lines = _read_list(finder, codes, file)
+    listed = finder.claims_of(lines)
+    line_of = dict(zip(listed, lines, strict=True))
+    digest = _digest_in_any_order(listed)
+    name = file_name(file) if file else ""
     with locked(project.pk):
         approved = project.claims.filter(verdict=APPROVE)
         approved_before = approved.count()
-        name = file_name(file) if file else ""
         code_list, is_new = project.code_lists.get_or_create(digest=digest, defaults={"name": name})
         ledger = Ledger(project)
-        found = claims.recognise(rows, ledger.rows)
+        repeated = claims.recognise(listed, ledger.rows)
         corrections = claims.Corrections([], [])
         if is_new:
-            corrections = _enter(ledger, found, dict(zip(rows, handed_in, strict=True)), code_list)
+            corrections = _enter(ledger, repeated, line_of, code_list)
         ledger.save()
-        results = [(line, ledger.rows.get(found[row])) for line, row in zip(handed_in, rows, strict=True)]
-        checked = Checked(code_list, results, approved.count() - approved_before, corrections)
+
+        rows = [(line, ledger.rows.get(repeated[claim])) for claim, line in line_of.items()]
+        newly_approved = approved.count() - approved_before
+        checked = Checked(code_list, rows, newly_approved, corrections)
         _record_list(checked, name)
         return checked
 
 
 def overrule(claim: Claim, verdict: str, link: str = "") -> Claim:
-    """A blank verdict leaves the claim to the rules again. `link` names the one to approve it for."""
+    """Give the claim a manager's verdict, or with a blank one leave it to the rules again.
+
+    `link` is the name of the link to approve it for, if that is not the one that it asks for.
+    """
     with locked(claim.project_id) as project:
         ledger = Ledger(project)
-        own = next((each for each, row in ledger.rows.items() if row.pk == claim.pk), None)
-        if own is None:
+        ruled = ledger.claim_with_id(claim.pk)
+        if ruled is None:
             raise ValidationError(_("A later list has corrected this row."))
-        row = ledger.rows[own]
-        if verdict == own.ruling and link in ("", own.subject):
+        row = ledger.row_of(ruled)
+        link_name = link or ruled.subject
+        if verdict == ruled.ruling and link_name == ruled.subject:
             return row
-        own.ruled_link = _free_link(project, link or own.subject, row).name if verdict == APPROVE else ""
-        own.ruling = verdict
-        own.is_approved = verdict == APPROVE
-        if not verdict and not own.lists:  # Nobody handed it in, so the rules have nothing to judge.
-            ledger.remove([own])
+
+        ruled.ruling = verdict
+        ruled.is_approved = verdict == APPROVE
+        ruled.ruled_link = _unpaid_link(project, link_name, row).name if ruled.is_approved else ""
+        if not verdict and not ruled.lists:  # Nobody handed it in, so the rules have nothing to judge.
+            ledger.remove([ruled])
             row.verdict = row.reason = row.ruling = ""
             row.approved_at = None
         ledger.save()
-        _record(row)
+        _record_overruling(row)
         return row
 
 
@@ -88,23 +93,41 @@ def overrule_link(link: Link, verdict: str) -> None:
         claim = claims.Claim(link.code, link.name, ruling=verdict, is_approved=verdict == APPROVE)
         row = ledger.row_of(claim)
         ledger.save()
-        _record(row)
+        _record_overruling(row)
+
+
+def _read_list(finder: LinkFinder, codes: str, file: "File[Any] | None") -> list[HandedIn]:
+    with as_refusal():
+        if file:
+            lines = read_result_file(cast(IO[bytes], file), file_name(file), finder.codes, finder.link_in)
+        else:
+            lines = pasted_codes(codes, finder.codes)
+    if not lines:
+        raise ValidationError(_("Choose the platform's result file, or paste the codes."))
+    return lines
+
+
+def _digest_in_any_order(listed: list[claims.Claim]) -> str:
+    contents = sorted(claim.order for claim in listed)
+    return hashlib.sha256(ascii(contents).encode()).hexdigest()
 
 
 def _enter(
     ledger: Ledger,
-    found: dict[claims.Claim, claims.Claim],
-    sources: dict[claims.Claim, HandedIn],
+    repeated: dict[claims.Claim, claims.Claim],
+    line_of: dict[claims.Claim, HandedIn],
     code_list: CodeList,
 ) -> claims.Corrections:
-    corrections = claims.corrections(found, ledger.rows)
+    """Add a new list to the ledger. `repeated` maps each of its claims to the one that it repeats."""
+    corrections = claims.corrections(repeated, ledger.rows)
     ledger.remove(corrections.mended)
     for claim in corrections.left_out:
         claim.is_left_out = True
-    claims.learn(found, code_list.pk)
-    for row, source in sources.items():
-        stored = ledger.row_of(found[row])
-        stored.lines = {str(code_list.pk): source.line, **stored.lines}
+    claims.learn(repeated, code_list.pk)
+    for claim, handed_in in line_of.items():
+        row = ledger.row_of(repeated[claim])
+        # The first line wins where a list has a claim twice. A new dict lets the ledger see the change.
+        row.lines = {str(code_list.pk): handed_in.line, **row.lines}
     return corrections
 
 
@@ -115,11 +138,12 @@ def _record_list(checked: Checked, name: str) -> None:
         file=name,
         codes=len(checked.rows),
         approved=checked.newly_approved,
-        corrected=sum(map(len, checked.corrections)),
+        corrected=len(checked.corrections.mended) + len(checked.corrections.left_out),
     )
 
 
-def _free_link(project: Project, name: str, row: Claim) -> Link:
+def _unpaid_link(project: Project, name: str, row: Claim) -> Link:
+    """Return the link with that name, or refuse if it is approved for another row."""
     link = paid_links(project).filter(name=name).first()
     if link is None:
         raise ValidationError(_("Give the name of the link that this worker did, such as b1n3."))
@@ -132,6 +156,8 @@ def _free_link(project: Project, name: str, row: Claim) -> Link:
     return link
 
 
-def _record(row: Claim) -> None:
-    link = row.link and row.link.name
-    audit.record(row.project_id, audit.Action.OVERRULED, link=link, worker=row.worker, verdict=row.ruling)
+def _record_overruling(row: Claim) -> None:
+    link_name = row.link.name if row.link else None
+    audit.record(
+        row.project_id, audit.Action.OVERRULED, link=link_name, worker=row.worker, verdict=row.ruling
+    )

@@ -1,4 +1,4 @@
-"""Let in the participants that Prolific sends to a study's shared link.
+"""The letting in of the participants that Prolific sends to a study's shared link.
 
 Prolific does not say when somebody returns the study. It just sends another, so a place is held only by
 finished work, or by a page that is in use.
@@ -20,7 +20,7 @@ from annotation_site.queries.crowd.ledger import links_with_outcome
 from pssa_core.crowd.claims import RETURNED
 
 PLACE_HELD_FOR = timedelta(minutes=1)  # A page in use calls at least twice as often.
-_ID = re.compile("[0-9A-Za-z]{16,40}")
+_PROLIFIC_ID = re.compile("[0-9A-Za-z]{16,40}")
 
 
 class PlacesInUseError(Exception):
@@ -29,15 +29,17 @@ class PlacesInUseError(Exception):
 
 def join(batch: Batch, participant: str, submission: str) -> str:
     """Return a secret for this participant's own link, which is made on their first visit."""
-    if not _ID.fullmatch(participant):
+    if not _PROLIFIC_ID.fullmatch(participant):
         raise ValidationError(_("This link lacks your Prolific ID. Open it from Prolific."))
     with locked(batch.project_id) as project:
         batch.refresh_from_db()
-        link = batch.links.filter(code=participant.upper()).first() or _new_link(project, batch, participant)
+        link = batch.links.filter(code=participant.upper()).first()
+        if link is None:
+            link = _new_link(project, batch, participant)
         if link.revoked or link.annotator.revoked:
             raise ValidationError(_("The manager has ended your part in this job. Return it on Prolific."))
         link.seen_at = timezone.now()
-        if _ID.fullmatch(submission):
+        if _PROLIFIC_ID.fullmatch(submission):
             link.submission = submission
         link.save(update_fields=["seen_at", "submission"])
         return issue_token(annotator=link.annotator, link=link)
@@ -61,13 +63,12 @@ def _new_link(project: Project, batch: Batch, participant: str) -> Link:
 
 
 def _require_a_place(project: Project, batch: Batch) -> None:
-    own = links_with_outcome(project).filter(batch=batch)
-    standing = (
-        Q(revoked=False, annotator__suspension="") & ~Q(claims__status__in=RETURNED) & Q(is_refused=False)
-    )
-    finished = Q(is_approved=True) | (standing & Q(done__gte=F("quota")))
-    in_use = standing & Q(closed_at=None, seen_at__gte=timezone.now() - PLACE_HELD_FOR)
-    if batch.revoked or own.filter(finished).count() >= batch.size:
+    batch_links = links_with_outcome(project).filter(batch=batch)
+    was_returned = Q(claims__status__in=RETURNED)
+    in_good_standing = Q(revoked=False, annotator__suspension="") & ~was_returned & Q(is_refused=False)
+    finished = Q(is_approved=True) | (in_good_standing & Q(done__gte=F("quota")))
+    in_use = in_good_standing & Q(closed_at=None, seen_at__gte=timezone.now() - PLACE_HELD_FOR)
+    if batch.revoked or batch_links.filter(finished).count() >= batch.size:
         raise ValidationError(_("This job has no place left."))
-    if own.filter(finished | in_use).count() >= batch.size:
+    if batch_links.filter(finished | in_use).count() >= batch.size:
         raise PlacesInUseError

@@ -15,11 +15,15 @@ def folded_name(typed: str) -> str:
 
 
 def account_named(typed: str) -> User | None:
-    """The exact spelling wins, since a site can hold both Ito and ito."""
-    name, folded = tidy_name(typed), folded_name(typed)
-    # In Python, because SQLite folds the case of ASCII letters alone.
-    stored_names = User.objects.order_by("id").values_list("username", flat=True)
-    alike = [stored for stored in stored_names if folded_name(stored) == folded]
+    """Return the account with that name, whatever its case, width and spaces.
+
+    The exact spelling wins, since a site can hold both Ito and ito.
+    """
+    # The names are compared in Python, because SQLite folds the case of ASCII letters alone.
+    wanted = folded_name(typed)
+    all_names = User.objects.order_by("id").values_list("username", flat=True)
+    alike = [name for name in all_names if folded_name(name) == wanted]
     if not alike:
         return None
-    return User.objects.filter(username=name if name in alike else alike[0]).first()
+    exact = tidy_name(typed)
+    return User.objects.filter(username=exact if exact in alike else alike[0]).first()

@@ -7,15 +7,23 @@ from annotation_site.models import Reviewer, SignInLink, Sponsorship, Token
 
 
 def may_let_in(by: User, account: User) -> bool:
-    """Whoever sees a sign-in link can use it, so it must open nothing that they could not."""
-    if Reviewer.objects.filter(user=account, project__managers=by).exists():
+    """Return whether the manager may make a sign-in link for the account.
+
+    Whoever sees such a link can use it, so it must open nothing that they could not.
+    """
+    is_their_reviewer = Reviewer.objects.filter(user=account, project__managers=by).exists()
+    if is_their_reviewer:
         return True
-    made_it = Sponsorship.objects.filter(account=account, sponsor=by).exists()
-    return made_it and not account.projects.exclude(pk__in=by.projects.all()).exists()
+    made_the_account = Sponsorship.objects.filter(account=account, sponsor=by).exists()
+    unshared_projects = account.projects.exclude(pk__in=by.projects.all())
+    return made_the_account and not unshared_projects.exists()
 
 
 def usable_sign_in_link(account_id: int, secret: str) -> SignInLink | None:
-    """Its maker must have the right now, since the account may have gained projects."""
+    """Return the link with that secret, if it still works.
+
+    Its maker must still have the right to make it, since the account may have gained projects.
+    """
     link = SignInLink.objects.filter(
         account=account_id,
         account__is_active=True,

@@ -16,21 +16,22 @@ from pssa_core.crowd.costs import Needs, needs
 
 @dataclass(frozen=True)
 class Spending:
-    """In yen."""
+    """All amounts are in yen."""
 
-    yen: int  # approved and waiting
+    yen: int  # approved and waiting together
     per_opinion: float | None
     approved: int
     waiting: int  # for the work that is not decided on, each link by its share of the quota
-    most: int
+    most: int  # what can be owed in the end
 
 
 def posts_to_label(project: Project) -> int:
-    """Before any upload, the pool is taken to be large enough for the plan."""
+    """Return how many posts the plan still needs. Before any upload, the pool is taken to be large enough."""
     if not pool_size(project):
         return sum(sizes_to_come(project)) + project.evaluation_size
-    blocks = sum(fillable_sizes(project))
-    return open_items(project).count() + blocks + (sample_size_to_come(project) if blocks else 0)
+    in_blocks_to_come = sum(fillable_sizes(project))
+    in_sample_to_come = sample_size_to_come(project) if in_blocks_to_come else 0
+    return open_items(project).count() + in_blocks_to_come + in_sample_to_come
 
 
 def still_needed(project: Project) -> Needs:
@@ -44,25 +45,36 @@ def committed_yen(project: Project) -> int:
     may_be_paid = Q(is_approved=True) | Q(done__gt=0) | Q(revoked=False)
     # A participant who left Prolific's study before any answer has been replaced.
     has_left = Q(batch__platform=Batch.Platform.PROLIFIC, done=0, is_approved=False, batch__revoked=False)
-    payable = Counter(links.filter(may_be_paid).exclude(has_left).values_list("batch", flat=True))
-    return sum(each.price * max(payable[each.pk], _open_places(each)) for each in project.batches.all())
+    payable = links.filter(may_be_paid).exclude(has_left)
+    payable_by_batch = Counter(payable.values_list("batch", flat=True))
+    yen = 0
+    for batch in project.batches.all():
+        places = max(payable_by_batch[batch.pk], _open_places(batch))
+        yen += places * batch.price
+    return yen
 
 
 def spending(project: Project) -> Spending | None:
-    """Return None if no link has been issued."""
+    """Return what the work has cost so far, or None if no link has been issued."""
     if not project.batches.exists():
         return None
     links = links_with_outcome(project).filter(is_refused=False)
-    approved, waiting = 0, 0.0
+    approved = 0
+    waiting = 0.0
     for price, done, quota, is_approved in links.values_list("batch__price", "done", "quota", "is_approved"):
         if is_approved:
             approved += price
         else:
-            waiting += price * min(1, max(0, done) / quota)
+            share_done = min(1, max(0, done) / quota)
+            waiting += price * share_done
     yen = approved + round(waiting)
     opinions = project.items.filter(rare=True).count()
     return Spending(
-        yen, yen / opinions if opinions else None, approved, round(waiting), committed_yen(project)
+        yen=yen,
+        per_opinion=yen / opinions if opinions else None,
+        approved=approved,
+        waiting=round(waiting),
+        most=committed_yen(project),
     )
 
 

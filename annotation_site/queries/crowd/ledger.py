@@ -1,4 +1,4 @@
-"""The paid links, and the claims to be paid for them."""
+"""The paid links, the claims to be paid for them, and the merges that those claims propose."""
 
 from collections import defaultdict
 from typing import Any, NamedTuple
@@ -12,12 +12,14 @@ from annotation_site.models.people import pseudonym
 from pssa_core.crowd.claims import id_key
 from pssa_core.crowd.verdicts import APPROVE, REJECT, Reason
 
-COLUMNS = ["line", "worker", "task", "code", "verdict", "reason", "annotator", "link", "done", "quota"]
-COLUMNS += ["yen", "approved_at", "likely_code", "list", "id", "name"]
+COLUMNS = [
+    "line", "worker", "task", "code", "verdict", "reason", "annotator", "link",
+    "done", "quota", "yen", "approved_at", "likely_code", "list", "id", "name",
+]  # fmt: skip
 
 
 class SameWorker(NamedTuple):
-    """Two annotators whose links were handed in by one worker."""
+    """One worker handed in the links of both of these annotators."""
 
     worker: str
     one: Annotator
@@ -29,23 +31,31 @@ def paid_links(project: Project) -> QuerySet[Link]:
 
 
 def links_with_outcome(project: Project) -> QuerySet[Any]:
-    """Each has `is_approved`, and `is_refused` if a manager or Prolific has turned its own worker down."""
+    """Return the paid links, each with `is_approved` and `is_refused`.
+
+    A link is refused if a manager or Prolific has turned its own worker down, and no other claim is left.
+    """
     claims = Claim.objects.filter(link=OuterRef("pk"))
     turned_down = Q(verdict=REJECT, reason__in=[Reason.OVERRULED, Reason.RETURNED])
     by_its_worker = Q(given_link="") | Q(given_link=OuterRef("name"))
+    worker_is_turned_down = Exists(claims.filter(turned_down, by_its_worker))
+    has_a_claim_left = Exists(claims.exclude(verdict=REJECT))
     return paid_links(project).annotate(
         is_approved=Exists(claims.filter(verdict=APPROVE)),
-        is_refused=Exists(claims.filter(turned_down, by_its_worker))
-        & ~Exists(claims.exclude(verdict=REJECT)),
+        is_refused=worker_is_turned_down & ~has_a_claim_left,
     )
 
 
 def unclaimed_links(project: Project) -> QuerySet[Link]:
+    """Return the links that were worked on and have ended, but whose code nobody has handed in."""
     return paid_links(project).filter(claims=None, done__gt=0).exclude(closed_at=None)
 
 
 def claims_in(project: Project, code_list: CodeList | None = None) -> QuerySet[Claim]:
-    """Those that wait for the manager come first, and the rivals for one link come together."""
+    """Return the claims of one list, or of all.
+
+    Those that wait for the manager come first, and the rivals for one link come together.
+    """
     claims = project.claims.select_related("link__batch")
     if code_list:
         claims = claims.filter(lines__has_key=str(code_list.pk))
@@ -55,7 +65,7 @@ def claims_in(project: Project, code_list: CodeList | None = None) -> QuerySet[C
 
 
 def as_row(claim: Claim, code_list: CodeList | None = None) -> dict[str, Any]:
-    """Its `line` is in that list, or else in the latest that it was in."""
+    """Return the claim's value for each of COLUMNS. Its line is the one in that list, or in its latest."""
     list_id = code_list.pk if code_list else claim.latest_list
     row = dict.fromkeys(COLUMNS) | {
         "line": claim.lines.get(str(list_id)),
@@ -64,16 +74,22 @@ def as_row(claim: Claim, code_list: CodeList | None = None) -> dict[str, Any]:
         "code": claim.typed,
         "verdict": claim.verdict,
         "reason": claim.reason,
-        "approved_at": claim.approved_at and localtime(claim.approved_at).isoformat(timespec="seconds"),
         "list": list_id,
         "id": claim.pk,
         "name": claim.name,
     }
+    if claim.approved_at:
+        row["approved_at"] = localtime(claim.approved_at).isoformat(timespec="seconds")
     if link := claim.link:
-        assert link.batch
-        row |= {"annotator": pseudonym(link.annotator_id), "link": link.name}
-        row |= {"done": link.done, "quota": link.quota, "yen": link.batch.price}
-        row["likely_code"] = link.code if claim.likely_link == link.name else None
+        assert link.batch  # Only a rehearsal's link has none.
+        row |= {
+            "annotator": pseudonym(link.annotator_id),
+            "link": link.name,
+            "done": link.done,
+            "quota": link.quota,
+            "yen": link.batch.price,
+            "likely_code": link.code if claim.likely_link == link.name else None,
+        }
     return row
 
 
@@ -82,24 +98,26 @@ def standing_merges(project: Project) -> QuerySet[Merge]:
 
 
 def same_workers(project: Project) -> list[SameWorker]:
-    """Return the merges that the lists propose. A rejected or contested claim proves nothing."""
-    sure = Q(verdict=APPROVE) | Q(reason__in=[Reason.UNFINISHED, Reason.FAILED_CHECKS])
-    claims = (
-        project.claims.filter(sure)
-        .exclude(Q(worker="") | Q(link=None) | Q(reason=Reason.APPROVED_A_COPY))
-        .order_by("link__annotator")
-    )
-    holders: dict[tuple[str, str], dict[int, str]] = defaultdict(dict)
-    for platform, worker, annotator in claims.values_list(
-        "link__batch__platform", "worker", "link__annotator"
-    ):
-        holders[platform, id_key(worker)][annotator] = worker
-    shared = [own for own in holders.values() if len(own) > 1]
-    people = project.annotators.in_bulk({pk for own in shared for pk in own})
-    return [
-        SameWorker(own[first], people[first], people[other])
-        for own in shared
-        for first in [min(own)]
-        for other in own
-        if other != first
-    ]
+    """Return the merges that the lists propose. Each pairs a worker's first annotator with a later one."""
+    groups = [group for group in _annotators_of_each_worker(project) if len(group) > 1]
+    annotators = project.annotators.in_bulk({pk for group in groups for pk in group})
+    proposals = []
+    for group in groups:
+        first, *later = sorted(group)
+        proposals += [SameWorker(group[first], annotators[first], annotators[pk]) for pk in later]
+    return proposals
+
+
+def _annotators_of_each_worker(project: Project) -> list[dict[int, str]]:
+    """For each worker, map the ids of the annotators whose links they did to their own id as it was written.
+
+    A rejected or contested claim proves nothing.
+    """
+    did_the_work = Q(verdict=APPROVE) | Q(reason__in=[Reason.UNFINISHED, Reason.FAILED_CHECKS])
+    tells_nothing = Q(worker="") | Q(link=None) | Q(reason=Reason.APPROVED_A_COPY)
+    claims = project.claims.filter(did_the_work).exclude(tells_nothing).order_by("link__annotator")
+    rows = claims.values_list("link__batch__platform", "worker", "link__annotator")
+    groups: dict[tuple[str, str], dict[int, str]] = defaultdict(dict)
+    for platform, worker, annotator_id in rows:
+        groups[platform, id_key(worker)][annotator_id] = worker
+    return list(groups.values())

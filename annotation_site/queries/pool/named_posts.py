@@ -19,10 +19,10 @@ _IDS_IN_A_MESSAGE = 5
 
 @dataclass
 class NamedPost:
-    """One text under one id, wherever it is stored."""
+    """A named post is one text under one id, wherever it is stored."""
 
-    key: int
-    rows: list[StoredText] = field(default_factory=list)  # with a document's sentences
+    key: int  # its own mark, which tells it from others with the same id
+    rows: list[StoredText] = field(default_factory=list)  # A document's sentences are among them.
     shares_its_id: bool = False
 
     @property
@@ -32,33 +32,45 @@ class NamedPost:
 
 @dataclass
 class Naming:
+    """It holds the posts that were found, and the ids for which there were none."""
+
     posts: list[NamedPost]
     unknown: list[str]
     erased_before: list[str]
 
     def require_no_shared_id(self) -> None:
         shared = list(dict.fromkeys(post.main.source_id for post in self.posts if post.shares_its_id))
-        if shared:
-            template = gettext_noop(
-                "Nothing was erased, since each of these ids belongs to several different posts: %(ids)s. "
-                "Send “upload” too, or choose among the posts on the page."
-            )
-            more = ["…"] if len(shared) > _IDS_IN_A_MESSAGE else []
-            raise InputError(template, ids=", ".join(shared[:_IDS_IN_A_MESSAGE] + more))
+        if not shared:
+            return
+        shown = shared[:_IDS_IN_A_MESSAGE]
+        if len(shared) > len(shown):
+            shown.append("…")
+        template = gettext_noop(
+            "Nothing was erased, since each of these ids belongs to several different posts: %(ids)s. "
+            "Send “upload” too, or choose among the posts on the page."
+        )
+        raise InputError(template, ids=", ".join(shown))
 
 
 def name_posts(project: Project, written: list[str], where: Q, *, split: bool = False) -> Naming:
-    """`where` narrows the rows by their upload. With `split`, what is written may be several ids."""
-    possible = {each for line in written for each in possible_ids(line, split=split)} - {""}
+    """Find the posts that the written lines name.
+
+    `where` narrows the rows by their upload. With `split`, a line may hold several ids.
+    """
+    possible = {post_id for line in written for post_id in possible_ids(line, split=split) if post_id}
     found = _posts_by_id(project, possible, where)
-    spent = _spent_ids(project, possible - set(found))
-    known = spent | set(found)
-    ids = limited(
-        list(dict.fromkeys(each for line in written for each in meant_ids(line, known, split=split)))
-    )
-    posts = [post for each in ids for post in found.get(each, [])]
+    erased = _erased_ids(project, possible - set(found))
+    known = erased | set(found)
+
+    meant = [post_id for line in written for post_id in meant_ids(line, known, split=split)]
+    ids = limited(list(dict.fromkeys(meant)))
+    posts = [post for post_id in ids for post in found.get(post_id, [])]
     _add_sentences(project, posts)
-    return Naming(posts, [each for each in ids if each not in known], [each for each in ids if each in spent])
+    return Naming(
+        posts,
+        unknown=[post_id for post_id in ids if post_id not in known],
+        erased_before=[post_id for post_id in ids if post_id in erased],
+    )
 
 
 def in_upload(upload_id: int | None) -> Q:
@@ -68,25 +80,33 @@ def in_upload(upload_id: int | None) -> Q:
 def _posts_by_id(project: Project, ids: Collection[str], where: Q) -> dict[str, list[NamedPost]]:
     found: dict[str, dict[int, NamedPost]] = defaultdict(dict)
     for table in Table:
-        for row in texts_where(table, rows_of(project.pk, table).filter(where), "source_id", ids):
+        rows = rows_of(project.pk, table).filter(where)
+        for row in texts_where(table, rows, "source_id", ids):
             key = own_mark(row.source_id, row.normalized)
-            found[row.source_id].setdefault(key, NamedPost(key)).rows.append(row)
+            post = found[row.source_id].setdefault(key, NamedPost(key))
+            post.rows.append(row)
     for posts in found.values():
         for post in posts.values():
             post.shares_its_id = len(posts) > 1
     return {post_id: list(posts.values()) for post_id, posts in found.items()}
 
 
-def _spent_ids(project: Project, ids: Collection[str]) -> set[str]:
-    by_mark = {spent_id_mark(each): each for each in ids}
-    marks = project.erasure_marks.values_list("mark", flat=True)
-    return {by_mark[mark] for some in in_lists(by_mark) for mark in marks.filter(mark__in=some)}
+def _erased_ids(project: Project, ids: Collection[str]) -> set[str]:
+    id_by_mark = {spent_id_mark(post_id): post_id for post_id in ids}
+    erased: set[str] = set()
+    for marks in in_lists(id_by_mark):
+        left = project.erasure_marks.filter(mark__in=marks).values_list("mark", flat=True)
+        erased.update(id_by_mark[mark] for mark in left)
+    return erased
 
 
 def _add_sentences(project: Project, posts: list[NamedPost]) -> None:
-    owners = {row.pk: post for post in posts for row in post.rows if row.table == Table.DOCUMENT}
+    """Add to each post that is a document the rows of its sentences."""
+    post_by_document = {row.pk: post for post in posts for row in post.rows if row.table == Table.DOCUMENT}
+    # The only sentence of a document has the document's id, so it is among the rows already.
     listed = {(id(post), row.key) for post in posts for row in post.rows}
-    for row in sentences_of(project.pk, owners):
-        owner = owners[row.document or 0]
-        if (id(owner), row.key) not in listed:  # A document of one sentence gives it its own id.
-            owner.rows.append(row)
+    for row in sentences_of(project.pk, post_by_document):
+        assert row.document
+        post = post_by_document[row.document]
+        if (id(post), row.key) not in listed:
+            post.rows.append(row)

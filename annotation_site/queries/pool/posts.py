@@ -1,3 +1,5 @@
+"""The size of a project's pool, and the ways to read and search its posts."""
+
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -10,18 +12,22 @@ from annotation_site.queries.pool.search import containing, domain_of
 from pssa_core.erasure import Erased
 from pssa_core.text import storable
 
+_LONGEST_SEARCH = 200  # characters
+
 
 def pool_size(project: Project) -> int:
     return project.uploads.aggregate(total=Sum("kept"))["total"] or 0
 
 
 def posts_left(project: Project) -> int:
-    """The posts that a block can still draw."""
-    return pool_size(project) - project.items.count() - seeded_posts(project).filter(item=None).count()
+    """Return the number of posts that a block can still draw."""
+    drawn = project.items.count()
+    labelled_elsewhere = seeded_posts(project).filter(item=None).count()
+    return pool_size(project) - drawn - labelled_elsewhere
 
 
 def seeded_posts(project: Project) -> QuerySet[Post]:
-    """The posts whose labels were made elsewhere. Nobody pays for those labels twice."""
+    """Return the posts whose labels were made elsewhere. Nobody pays for those labels twice."""
     seeds = project.seed_examples.filter(upload__complete=True)
     if not seeds.exists():
         return Post.objects.none()
@@ -29,17 +35,19 @@ def seeded_posts(project: Project) -> QuerySet[Post]:
 
 
 def pool_posts(project: Project, *fields: str | Combinable) -> Iterator[list[tuple[Any, ...]]]:
-    """Batches of the id and these fields, in the order of upload."""
+    """Yield lists of tuples of the id and these fields, in the order of upload."""
     for upload in project.uploads.filter(complete=True).order_by("id"):
         yield from in_batches(upload.posts.all(), *fields)
 
 
 def search_pool(project: Project, words: str) -> QuerySet[Any]:
-    """Each post has its `own_domain`."""
-    words = storable(words).strip()[:200]
-    posts = Post.objects.filter(upload__in=list(project.uploads.filter(complete=True)))
-    found = posts.annotate(own_domain=domain_of(project)).order_by("upload_id", "id")
-    return found.filter(containing(words) | Q(source_id=words) | Q(own_domain=words)) if words else found
+    """Return the posts that hold the words, or have them as their id or domain. Each has `own_domain`."""
+    words = storable(words).strip()[:_LONGEST_SEARCH]
+    uploads = list(project.uploads.filter(complete=True))
+    posts = Post.objects.filter(upload__in=uploads).annotate(own_domain=domain_of(project))
+    if words:
+        posts = posts.filter(containing(words) | Q(source_id=words) | Q(own_domain=words))
+    return posts.order_by("upload_id", "id")
 
 
 def pooled_digests(project_id: int, digests: Iterable[int]) -> set[int]:
@@ -54,4 +62,5 @@ def pooled_digests(project_id: int, digests: Iterable[int]) -> set[int]:
 
 
 def erased_from(project: Project) -> Erased:
+    """Return the marks that keep the project's erased posts out of an import."""
     return Erased(project.erasure_marks.values_list("mark", flat=True).iterator())

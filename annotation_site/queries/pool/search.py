@@ -1,4 +1,7 @@
-"""Conditions on posts. `path` leads from the rows that are filtered to their post, as "post__" does."""
+"""The conditions that select posts by their words or their domain.
+
+`path` leads from the rows that are filtered to their post, as "post__" does from items.
+"""
 
 from django.db.models import Case, F, Q, TextField, Value, When
 from django.db.models.functions import StrIndex
@@ -10,12 +13,12 @@ from pssa_core.text import normalize
 
 
 def containing(words: str, path: str = "") -> Q:
-    """Posts that hold all of the words, whatever their width or case."""
+    """Return the condition that a post holds all of the words, whatever their width or case."""
     return Q(*(_containing_word(word, path) for word in words.split()))
 
 
 def domain_of(project: Project, path: str = "") -> F | Case:
-    """A post's domain under the project's present settings."""
+    """Return the expression for a post's domain under the project's present settings."""
     if project.domains_by == Project.DomainsBy.COLUMN:
         return F(f"{path}domain")
     pairs = project.keyword_domains.pairs if project.domains_by == Project.DomainsBy.KEYWORDS else []
@@ -26,7 +29,8 @@ def domain_of(project: Project, path: str = "") -> F | Case:
 def _containing_word(word: str, path: str) -> Q:
     """Normalising drops 〜, shortens runs and hides addresses, so the text as written is searched too."""
     in_any_spelling = Q(**{f"{path}text__regex": any_spelling(word)})
-    if len(normalize(word)) != len(folded(word)):
+    is_altered_by_normalising = len(normalize(word)) != len(folded(word))
+    if is_altered_by_normalising:
         return in_any_spelling
     # A regular expression is slow, and Japanese words seldom need one.
     as_written = in_any_spelling if folded(word).isascii() else _holds(f"{path}text", word)
@@ -34,5 +38,5 @@ def _containing_word(word: str, path: str) -> Q:
 
 
 def _holds(field: str, part: str) -> Q:
-    """Not LIKE, which ignores case on SQLite alone."""
+    """This avoids LIKE, which ignores case on SQLite but not on PostgreSQL."""
     return Q(GreaterThan(StrIndex(field, Value(part)), 0))

@@ -15,7 +15,7 @@ from pssa_core.text import DropReason, digest_of, normalize
 
 
 class Table(TextChoices):
-    """Where several rows are one post, the first of these stands for it."""
+    """Where rows of several tables are one post, the row of the first table stands for it."""
 
     DOCUMENT = "document", _("Document")
     POST = "post", _("In the pool")
@@ -29,8 +29,8 @@ class StoredText(NamedTuple):
     pk: int
     source_id: str
     normalized: str
-    document: int | None = None  # of a sentence
-    digest: int = 0  # of a sentence's place in its document's text
+    document: int | None = None  # the id of a sentence's document
+    digest: int = 0  # stands for a sentence's place in its document's text
 
     @property
     def key(self) -> tuple[Table, int]:
@@ -44,16 +44,28 @@ class StoredText(NamedTuple):
 
     @property
     def is_whole(self) -> bool:
-        """A document's only sentence is."""
-        return not self.document or self.digest == sentence_digest(digest_of(self.normalized), 0)
+        """Return whether the row is all that was posted, as a document's only sentence is."""
+        if not self.document:
+            return True
+        return self.digest == sentence_digest(digest_of(self.normalized), 0)
 
 
-_PLACE = ("document", "document__digest", "position")
+_PLACE_FIELDS = ("document", "document__digest", "position")
 # A file can hold thousands of reposts of one post.
-_normalize = lru_cache(maxsize=10_000)(normalize)
+_cached_normalize = lru_cache(maxsize=10_000)(normalize)
+
+# For each table: how its text becomes a normalised one, the text's field, and any fields of its place.
+_SHAPES: dict[Table, tuple[Callable[[Any], str], str, tuple[str, ...]]] = {
+    Table.DOCUMENT: (normalized_text, "sentences", ()),
+    Table.POST: (str, "normalized", _PLACE_FIELDS),
+    Table.DROPPED: (_cached_normalize, "text", _PLACE_FIELDS),
+    Table.SEED: (str, "normalized", ()),
+    Table.CHECK: (normalize, "text", ()),
+}
 
 
 def rows_of(project_id: int, table: Table) -> QuerySet[Any]:
+    """Return the project's rows of that table that hold a post's text."""
     tables: dict[Table, QuerySet[Any]] = {
         Table.DOCUMENT: Document.objects.filter(upload__project=project_id),
         Table.POST: Post.objects.filter(upload__project=project_id),
@@ -69,31 +81,31 @@ def rows_of(project_id: int, table: Table) -> QuerySet[Any]:
 def texts_in(
     table: Table, rows: QuerySet[Any], is_wanted: Callable[[str], object] = lambda normalized: True
 ) -> Iterator[list[StoredText]]:
-    shapes: dict[Table, tuple[Any, ...]] = {
-        Table.DOCUMENT: (normalized_text, "sentences"),
-        Table.POST: (str, "normalized", *_PLACE),
-        Table.DROPPED: (_normalize, "text", *_PLACE),
-        Table.SEED: (str, "normalized"),
-        Table.CHECK: (normalize, "text"),
-    }
-    read, *fields = shapes[table]
-    for batch in in_batches(rows, "source_id", *fields):
-        yield [
-            StoredText(table, pk, source_id, normalized, *_place(*place))
-            for pk, source_id, text, *place in batch
-            if is_wanted(normalized := read(text))
-        ]
+    """Yield a list for each batch of rows, with those whose normalised text is wanted."""
+    to_normalized, text_field, place_fields = _SHAPES[table]
+    for batch in in_batches(rows, "source_id", text_field, *place_fields):
+        wanted = []
+        for pk, source_id, text, *place in batch:
+            normalized = to_normalized(text)
+            if is_wanted(normalized):
+                wanted.append(StoredText(table, pk, source_id, normalized, *_document_and_digest(*place)))
+        yield wanted
 
 
-def _place(document: int | None = None, whole: int = 0, position: int = 0) -> tuple[int | None, int]:
-    return document, sentence_digest(whole, position) if document else 0
+def _document_and_digest(
+    document_id: int | None = None, document_digest: int = 0, position: int = 0
+) -> tuple[int | None, int]:
+    if not document_id:
+        return None, 0
+    return document_id, sentence_digest(document_digest, position)
 
 
 def all_texts(
     project: Project, table: Table, is_wanted: Callable[[str], object]
 ) -> Iterator[list[StoredText]]:
-    """An upload at a time, since that is the order of the large tables' indexes."""
-    for upload_id in [*project.uploads.order_by("id").values_list("id", flat=True), None]:
+    """Read one upload at a time, since that is the order of the large tables' indexes."""
+    upload_ids = project.uploads.order_by("id").values_list("id", flat=True)
+    for upload_id in [*upload_ids, None]:  # A check item that was typed in has no upload.
         yield from texts_in(table, rows_of(project.pk, table).filter(upload=upload_id), is_wanted)
 
 

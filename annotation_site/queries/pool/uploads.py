@@ -10,6 +10,7 @@ def latest_upload(project: Project) -> Upload | None:
 
 
 def obstacle_to_undoing(upload: Upload) -> str | None:
+    """Return why the upload cannot be taken back, or None if it can."""
     if upload.job.pending:
         return _("Wait until the import has finished.")
     if upload.project.items.filter(post__upload=upload).exists():

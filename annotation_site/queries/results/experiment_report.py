@@ -1,5 +1,6 @@
-"""The experiments' report: one HTML file that needs nothing else."""
+"""The report on the paper's experiments, as one HTML file that needs nothing else."""
 
+from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
@@ -20,61 +21,75 @@ def experiment_report(title: str, results: Results) -> str:
         "3-1": _("Each filter's harm alone: both classes the same size"),
         "3-2": _("Each filter's harm and benefit together: no balancing"),
     }
-    verdicts = {
+    conclusions = {
         "holds": _("Holds"),
         "reversed": _("The opposite holds"),
         "unclear": _("No clear difference"),
         "untested": _("No verdict: it takes %(fewest)s seeds with enough posts") % {"fewest": FEWEST_SEEDS},
     }
     tables = [
-        {"number": number, "heading": heading, "groups": _groups(list(results.summaries(number)))}
+        {"number": number, "heading": heading, "groups": _rows_by_data(results.summaries(number))}
         for number, heading in headings.items()
     ]
-    findings = [(_(finding.claim), verdicts[finding.verdict], finding) for finding in results.findings()]
+    findings = [(_(finding.claim), conclusions[finding.verdict], finding) for finding in results.findings()]
     context = {"title": title, "setting": results.setting, "findings": findings, "tables": tables}
     return render_to_string("reports/experiments.html", context)
 
 
-def _groups(summaries: list[Summary]) -> list[tuple[str, list[dict[str, Any]]]]:
+def _rows_by_data(summaries: Iterable[Summary]) -> list[tuple[str, list[dict[str, Any]]]]:
+    """Group the rows by the data that they were measured on."""
     groups = groupby(summaries, lambda summary: _data_name(summary.cell))
-    return [(name, list(map(_row, own))) for name, own in groups]
+    return [(name, [_row(summary) for summary in group]) for name, group in groups]
 
 
 def _row(summary: Summary) -> dict[str, Any]:
-    cell, figure = summary.cell, "f1" if summary.cell.form else "ratio"
-    stage = _("All stages") if cell.part == "all" else _("Stage %(number)s") % {"number": cell.part}
     row: dict[str, Any] = {
-        "name": FORMS.get(cell.form, cell.form) or stage,
+        "name": _row_name(summary.cell),
         "seeds": summary.seeds,
         "mean": {name: summary.mean.get(name) for name in _FIGURES},
         "plot": None,
     }
-    if figure in summary.mean:
-        mean, deviation = summary.mean[figure], summary.deviation[figure]
-        ends = {"bar": mean, "low": max(0, mean - deviation), "high": min(1, mean + deviation)}
-        row |= {
-            "value": mean,
-            "deviation": deviation,
-            "plot": {name: f"{end:.1%}" for name, end in ends.items()},
-        }
+    plotted = "f1" if summary.cell.form else "ratio"
+    if plotted in summary.mean:
+        mean = summary.mean[plotted]
+        deviation = summary.deviation[plotted]
+        low = max(0, mean - deviation)
+        high = min(1, mean + deviation)
+        row["value"] = mean
+        row["deviation"] = deviation
+        row["plot"] = {"bar": f"{mean:.1%}", "low": f"{low:.1%}", "high": f"{high:.1%}"}
     return row
+
+
+def _row_name(cell: Cell) -> str:
+    """A row is one form of the SVM, or where nothing is trained, one stage."""
+    if cell.form:
+        return str(FORMS.get(cell.form, cell.form))
+    if cell.part == "all":
+        return _("All stages")
+    return _("Stage %(number)s") % {"number": cell.part}
 
 
 def _data_name(cell: Cell) -> str:
     if cell.arm == "k-means":
         return f"k-means, k = {cell.part}"
-    if cell.arm in ("hits", "unfiltered"):
-        name = (
-            _("Learned prefilter")
-            if cell.part == "adaptive"
-            else _("Filter %(number)s") % {"number": cell.part}
-        )
-        return name + ": " + (_("Hits") if cell.arm == "hits" else _("As many, unfiltered"))
-    return {
+    if cell.arm == "hits":
+        return _filter_name(cell) + ": " + _("Hits")
+    if cell.arm == "unfiltered":
+        return _filter_name(cell) + ": " + _("As many, unfiltered")
+    names = {
         "random": _("Random sampling"),
         "paper": _("PSSA, the paper's plan"),
         "adaptive": _("Adaptive plan"),
         "bert": _("PSSA with BERT filters"),
         "adaptive-bert": _("Adaptive plan with BERT"),
         "drawn": _("The blocks really drawn"),
-    }[cell.arm] + (" ½" if cell.part == "half" else "")
+    }
+    name = names[cell.arm]
+    return f"{name} ½" if cell.part == "half" else name
+
+
+def _filter_name(cell: Cell) -> str:
+    if cell.part == "adaptive":
+        return _("Learned prefilter")
+    return _("Filter %(number)s") % {"number": cell.part}

@@ -1,3 +1,5 @@
+"""The form that narrows the opinions by their words, label, domain, date and score."""
+
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
@@ -15,12 +17,13 @@ class Search(forms.Form):
     score = forms.FloatField(label=_("Lowest score"), required=False, min_value=0, max_value=1)
 
     def among(self, opinions: Opinions) -> Opinions:
+        """Return the opinions that meet the conditions, or refuse if the form is not valid."""
         if not self.is_valid():
             raise forms.ValidationError(self.errors.as_data())
         return opinions.matching(self.cleaned_data)
 
     def left_out_for_no_label(self, opinions: Opinions) -> int:
-        """The opinions that meet the other conditions, and that no label can match."""
+        """Count the opinions that meet the other conditions, but have no label to match."""
         if not self.cleaned_data["label"]:
             return 0
         return opinions.matching({**self.cleaned_data, "label": ""}).without_label()

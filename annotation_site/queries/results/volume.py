@@ -1,4 +1,4 @@
-"""Counts over time, in periods that suit their span."""
+"""Counts over time, by day, week, month or year, whichever suits their span."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -17,17 +17,33 @@ class Volume:
 
 
 def volume(by_day: Mapping[date | None, int]) -> Volume:
+    undated = by_day.get(None, 0)
     days = [day for day in by_day if day]
-    span = (max(days) - min(days)).days + 1 if days else 0
-    unit = next((unit for unit, length in _DAYS_OF_UNIT.items() if span <= _MOST_BARS * length), "year")
-    first = min(days, default=date.min)
+    if not days:
+        return Volume("day", [], undated)
+    first = min(days)
+    span = (max(days) - first).days + 1
+    unit = _unit_for(span)
     counts: Counter[date] = Counter()
-    for day in (first + timedelta(after) for after in range(span)):
+    for offset in range(span):
+        day = first + timedelta(days=offset)
         counts[_start_of(day, unit)] += by_day.get(day, 0)
-    return Volume(unit, list(counts.items()), by_day.get(None, 0))
+    return Volume(unit, list(counts.items()), undated)
+
+
+def _unit_for(span: int) -> str:
+    """Return the shortest unit that needs no more than _MOST_BARS for so many days."""
+    for unit, days in _DAYS_OF_UNIT.items():
+        if span <= _MOST_BARS * days:
+            return unit
+    return "year"
 
 
 def _start_of(day: date, unit: str) -> date:
+    if unit == "year":
+        return day.replace(month=1, day=1)
+    if unit == "month":
+        return day.replace(day=1)
     if unit == "week":
-        return day - timedelta(day.weekday())
-    return day if unit == "day" else day.replace(month=1 if unit == "year" else day.month, day=1)
+        return day - timedelta(days=day.weekday())
+    return day

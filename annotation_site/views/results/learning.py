@@ -1,6 +1,5 @@
 """The pages for training a model, reading its evaluation, applying it and running the experiments."""
 
-
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
