@@ -68,7 +68,7 @@ class Corpus(Sequence[str]):
         return self.find_contexts() or [None] * len(self)
 
     def note(self, name: str, work_out: Callable[["Corpus"], NDArray[Any]]) -> NDArray[Any]:
-        """An array that is worked out once, and saved with the corpus."""
+        """Return an array that is worked out once, and saved with the corpus."""
         if name not in self._notes:
             self._notes[name] = work_out(self)
         return self._notes[name]
@@ -85,7 +85,8 @@ class Corpus(Sequence[str]):
     @classmethod
     def load(cls, file: IO[bytes]) -> "Corpus":
         arrays = dict(np.load(file))
-        corpus, vocabulary = cls(orjson.loads(arrays.pop("texts").data)), arrays.pop("vocabulary").data
+        corpus = cls(orjson.loads(arrays.pop("texts").data))
+        vocabulary = arrays.pop("vocabulary").data
         corpus.words = Words(lambda: map(Morpheme._make, orjson.loads(vocabulary)), arrays.pop("ids"))
         corpus._notes = arrays
         return corpus
@@ -94,8 +95,6 @@ class Corpus(Sequence[str]):
 def in_corpora(
     texts: Sequence[str], analyzer: Analyzer | None = None, contexts: Contexts = ()
 ) -> list[Corpus]:
-    analyzer, parts = (
-        analyzer or Analyzer(),
-        (slice(at, at + CORPUS_SIZE) for at in range(0, len(texts), CORPUS_SIZE)),
-    )
+    analyzer = analyzer or Analyzer()
+    parts = (slice(start, start + CORPUS_SIZE) for start in range(0, len(texts), CORPUS_SIZE))
     return [Corpus(texts[part], analyzer, contexts[part]) for part in parts]

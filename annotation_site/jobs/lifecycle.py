@@ -106,8 +106,8 @@ def report(job: Job, **changes: object) -> None:
         raise Superseded
 
 
-def report_progress(job: Job, share_done: float) -> None:
-    report(job, progress=_MOST_PROGRESS * share_done)
+def report_progress(job: Job, share_done: float, **changes: object) -> None:
+    report(job, progress=_MOST_PROGRESS * share_done, **changes)
 
 
 class Progress:

@@ -10,7 +10,7 @@ from django.db import InterfaceError, OperationalError
 
 from annotation_site.jobs import heartbeats, lifecycle
 from annotation_site.models import Job
-from annotation_site.storage import disk
+from annotation_site.storage import cache, disk
 from pssa_core.errors import InputError, gettext_noop
 
 logger = logging.getLogger(__name__)
@@ -33,6 +33,7 @@ def run_job(job_id: int) -> None:
         if error := _attempt(job):
             fail = getattr(handler_of(job.kind), "fail", lifecycle.fail)
             fail(job, error)
+    cache.delete_outdated()  # The files of its pieces are of no more use.
 
 
 def _attempt(job: Job) -> InputError | None:

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from annotation_site.analyzer import site_analyzer
 from annotation_site.celery import BERT_QUEUE, BULK_QUEUE, LOOP_QUEUE
-from annotation_site.jobs import lifecycle, pieces
+from annotation_site.jobs import lifecycle
+from annotation_site.jobs.pieces import scoring, tokenizing
 from annotation_site.models import Job, Post, Project
 from annotation_site.queries.pool.listing import Listing
 from annotation_site.storage.chunks import (
@@ -50,14 +51,14 @@ class StoredCorpora(Corpora):
         return self._load(self._chunks[index])
 
     def tokenize(self) -> None:
-        pieces.offer_tokenizing(self._job, self._chunks)
+        tokenizing.offer(self._job, self._chunks)
         for done, chunk in enumerate(self._chunks, 1):
             ensure_tokenized(chunk, self._analyzer)
             self._report(done)
 
     def each(self, function: Callable[[Corpus], Result]) -> Iterator[Result]:
         if self._with_words:
-            pieces.offer_tokenizing(self._job, self._chunks)
+            tokenizing.offer(self._job, self._chunks)
         for done, corpus in enumerate(self, 1):
             result = function(corpus)
             self._report(done)
@@ -67,9 +68,9 @@ class StoredCorpora(Corpora):
         if not self._is_worth_sharing_scoring():
             yield from self.each(scorer.score_table)
             return
-        scorer_name = pieces.offer_scoring(self._job, self._chunks, scorer)
+        scorer_name = scoring.offer(self._job, self._chunks, scorer)
         for number in range(len(self)):
-            scores = pieces.scores_from_others(scorer_name, number)
+            scores = scoring.scores_from_others(scorer_name, number)
             if scores is None:
                 scores = scorer.score_table(self[number])
             self._report(number + 1)
@@ -79,7 +80,7 @@ class StoredCorpora(Corpora):
         """An encoder stays in its own process, since it takes seconds to load."""
         job = self._job
         uses_encoder = job.queue == BERT_QUEUE or job.project.use_encoder
-        return self._with_words and not uses_encoder and len(self) >= pieces.FEWEST_CHUNKS_TO_SHARE_SCORING
+        return self._with_words and not uses_encoder and len(self) >= scoring.FEWEST_CHUNKS
 
     def _report(self, done: int) -> None:
         """This raises if posts were removed meanwhile, so no result of a changed chunk is used."""

@@ -6,7 +6,8 @@ from celery.signals import beat_init, worker_init, worker_ready
 
 from annotation_site.celery import LOOP_QUEUE, SWEEP_TASK, app
 from annotation_site.environment import require_production_settings
-from annotation_site.jobs import heartbeats, lifecycle, pieces, runner, sweeping
+from annotation_site.jobs import heartbeats, lifecycle, runner, sweeping
+from annotation_site.jobs.pieces import normalizing, scoring, tokenizing
 from annotation_site.models import Job
 from annotation_site.server import site_lock
 
@@ -29,8 +30,9 @@ def start_heartbeat(**details: object) -> None:
 
 require_production_settings()
 app.task(runner.run_job, name=lifecycle.RUN_TASK)
-app.task(pieces.tokenize_chunk, name=pieces.TOKENIZE_TASK)
-app.task(pieces.score_chunk, name=pieces.SCORE_TASK)
+app.task(normalizing.normalize_batch, name=normalizing.TASK)
+app.task(tokenizing.tokenize_chunk, name=tokenizing.TASK)
+app.task(scoring.score_chunk, name=scoring.TASK)
 app.task(sweeping.sweep, name=SWEEP_TASK)
 beat_init.connect(keep_restores_out)
 worker_init.connect(keep_restores_out)

@@ -35,7 +35,7 @@ class Job(models.Model):
     source = models.FileField(upload_to="uploads", blank=True)  # what the job reads; removed when it ends
     output = models.FileField(upload_to="outputs", blank=True)  # what it made, to be downloaded
     progress = models.FloatField(default=0)
-    pieces_done = models.PositiveIntegerField(default=0)  # See jobs/pieces.py.
+    pieces_done = models.PositiveIntegerField(default=0)  # See jobs/pieces/.
     seconds_left = models.FloatField(null=True)
     result = models.JSONField(null=True)
     failure = models.JSONField(null=True)  # {"template", "values"}, translated when it is shown

@@ -1,3 +1,5 @@
+"""A project's background jobs, and whether a worker is attending to them."""
+
 from datetime import datetime, timedelta
 
 from django.db.models import QuerySet
@@ -22,7 +24,7 @@ def pool_is_being_prepared(project: Project) -> bool:
 
 
 def jobs_of(project: Project, kind: Job.Kind) -> QuerySet[Job]:
-    """The latest first."""
+    """Return them with the latest first."""
     return project.jobs.filter(kind=kind).order_by("-id")
 
 
@@ -31,7 +33,7 @@ def unfinished_draw(project: Project) -> Job | None:
 
 
 def lacks_worker(project: Project, now: datetime) -> bool:
-    """A job of this project is waiting, and no worker is busy with any job in its queue."""
+    """Tell whether a job of this project is waiting while no worker is busy with any job in its queue."""
     alive = Job.objects.filter(state=Job.State.RUNNING, heard_at__gte=now - UNATTENDED)
     waiting = project.jobs.filter(state__in=Job.PENDING, heard_at__lt=now - UNATTENDED)
     return bool({job.queue for job in waiting} - {job.queue for job in alive})

@@ -4,6 +4,7 @@ The scaling is Wang and Manning's (2012), but the negatives' counts come mostly 
 of an enriched sample look like its positives, so they would hide the very words that mark the rare class.
 """
 
+import math
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -30,8 +31,9 @@ one_thread: Callable[[_Function], _Function] = ThreadpoolController().wrap(limit
 
 
 def enough_of(corpora: Sequence[Corpus]) -> list[Corpus]:
-    """An even spread of a large pool's corpora, which tells as much about it as all of them."""
-    return [corpora[index] for index in range(0, len(corpora), -(-len(corpora) // _MOST_CORPORA_COUNTED))]
+    """Return an even spread of a large pool's corpora, which tells as much about it as all of them."""
+    step = math.ceil(len(corpora) / _MOST_CORPORA_COUNTED)
+    return [corpora[index] for index in range(0, len(corpora), step)]
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,8 @@ class Background:
     @classmethod
     def of(cls, corpora: Sequence[Corpus], unseen: Collection[str] = ()) -> "Background":
         cues = builtin_cues()
-        counts, size = np.zeros(NGRAMS + len(cues.values), np.int64), 0
+        counts = np.zeros(NGRAMS + len(cues.values), np.int64)
+        size = 0
         for corpus in corpora:
             seen = np.array([text not in unseen for text in corpus], np.float32)
             counts += np.concatenate(
@@ -120,7 +123,8 @@ class Trainer:
     """The features of labelled texts, ready to be fitted to any classes."""
 
     def __init__(self, corpus: Corpus, background: Background, extra: Extra | None = None) -> None:
-        self._background, self._extra = background, extra
+        self._background = background
+        self._extra = extra
         ngrams = sparse.hstack(occurrences(corpus), format="csr")
         ngrams.data = background.idf[ngrams.indices]
         lengths = np.sqrt(np.add.reduceat(ngrams.data**2, ngrams.indptr[:-1]))
@@ -152,7 +156,7 @@ class Trainer:
         )
 
     def held_out_margins(self, classes: NDArray[np.bool_], folds: NDArray[np.intp]) -> NDArray[np.float64]:
-        """Each text's margin, from a model that has not seen its fold."""
+        """Return each text's margin, from a model that has not seen its fold."""
         margins = np.zeros(len(classes))
         for fold in np.unique(folds):
             weights, intercept = self._fit(np.flatnonzero(folds != fold), classes[folds != fold])
@@ -160,9 +164,8 @@ class Trainer:
         return margins
 
     def _fit(self, rows: NDArray[np.intp], classes: NDArray[np.bool_]) -> tuple[NDArray[np.float64], float]:
-        from sklearn.linear_model import (
-            LogisticRegression,  # It is slow to import, and scoring has no need of it.
-        )
+        # It is slow to import, and scoring has no need of it.
+        from sklearn.linear_model import LogisticRegression
 
         members = np.zeros((2, self._counts.shape[0]))
         members[classes.astype(int), rows] = 1

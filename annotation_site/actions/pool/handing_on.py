@@ -95,7 +95,7 @@ def _dropped(upload: Upload, reason: DropReason, *fields: str) -> Iterator[list[
 
 @contextmanager
 def _no_longer_dropped(job: Job, upload: Upload, reason: DropReason, row_ids: list[int]) -> Iterator[None]:
-    """A transaction that deletes these dropped rows, and counts them as kept in their import's report."""
+    """Open a transaction that deletes these dropped rows, and counts them as kept in the import's report."""
     with locked(job.project_id):
         lifecycle.report(job)
         yield

@@ -31,15 +31,18 @@ class Labelled(NamedTuple):
 
 
 def import_labels(job: Job, rows: Iterator[Row]) -> dict[str, Any]:
-    project, upload = job.project, job.upload
+    project = job.project
+    upload = job.upload
     if upload.use == Upload.Use.CHECKS:
-        upload.checks.all().delete()  # of an attempt that was cut off
+        upload.checks.all().delete()  # An attempt that was cut off may have left some.
         known = set(map(normalize, kept_checks(project).values_list("text", flat=True)))
         limit = MOST_CHECKS
     else:
         known = set(project.seed_examples.values_list("normalized", flat=True))
         limit = MOST_SEEDS
-    erased, fresh, dropped = erased_from(project), [], Counter[str]()
+    erased = erased_from(project)
+    fresh = []
+    dropped = Counter[str]()
     for batch in in_lists(rows, BATCH_SIZE):
         duplicates = []
         for row in batch:

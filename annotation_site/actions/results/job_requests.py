@@ -84,7 +84,7 @@ def request_experiment(project: Project) -> Job:
 
 
 def remove_job(job: Job) -> None:
-    """Cancel it, or delete what it made."""
+    """Cancel the job, or delete what it made."""
     if job.pending and job.kind in (Job.Kind.ENCODE, Job.Kind.IMITATE, Job.Kind.APPLY):
         lifecycle.cancel(job)
         return
@@ -102,7 +102,7 @@ def usual_kind(project: Project) -> Kind:
 
 
 def _encoder_if(needed: bool) -> dict[str, Any]:
-    """This sends a job to the queue for BERT."""
+    """Return the parameter that sends a job to the queue for BERT."""
     return {"encoder": settings.ENCODER} if needed else {}
 
 

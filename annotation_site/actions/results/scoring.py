@@ -19,8 +19,8 @@ def model_for(job: Job) -> Model:
     trained = model_of(job)
     if trained is None:
         raise InputError(gettext_noop("The model has been deleted."))
-    # Only the pool's vectors are worth keeping.
-    return _open(trained.job.output.name, job if job.kind == Job.Kind.APPLY else None)
+    keeps_vectors = job.kind == Job.Kind.APPLY  # Only the pool's are worth keeping.
+    return _open(trained.job.output.name, job if keeps_vectors else None)
 
 
 def score_texts(trained: TrainedModel, texts: Sequence[str]) -> list[Prediction]:

@@ -1,3 +1,5 @@
+"""What every draw needs to know of an upload's posts, in a form that the cache can keep."""
+
 from typing import IO, NamedTuple
 
 import numpy as np
@@ -9,7 +11,7 @@ from annotation_site.queries.batches import in_batches
 
 
 class Listing(NamedTuple):
-    """The ids and domains of an upload's posts, which every draw needs."""
+    """It holds the posts' ids and domains, in the order of the ids."""
 
     ids: NDArray[np.int64]
     domain_numbers: NDArray[np.int32]
