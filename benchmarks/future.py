@@ -9,7 +9,7 @@ import numpy as np
 
 from pssa_core.documents import contexts_of
 from pssa_core.learning.examples import Example, corpus_of, having
-from pssa_core.learning.forms import Kind
+from pssa_core.learning.kinds import Kind
 from pssa_core.learning.metrics import measure
 from pssa_core.learning.model import train_model
 from pssa_core.learning.training import Task

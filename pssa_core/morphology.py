@@ -1,4 +1,4 @@
-"""Morphemes from MeCab."""
+"""Split texts into morphemes with MeCab."""
 
 import threading
 from collections import defaultdict
@@ -24,13 +24,17 @@ class Morpheme(NamedTuple):
     part_of_speech: str  # IPADIC's first two levels, such as 名詞-副詞可能
     inflection: str  # such as 連用形 or 命令ｅ; "*" for a word that has none
 
+    def has_letters(self) -> bool:
+        """Return whether it holds a letter or a digit, which punctuation and symbols do not."""
+        return any(map(str.isalnum, self.surface))
+
 
 END = Morpheme("", "", "文末-*", "*")
 
 
 @dataclass(frozen=True)
 class Words:
-    """The morphemes of many texts in one array, so that rules run on all of them at once."""
+    """This holds the morphemes of many texts in one array, so that rules run on all of them at once."""
 
     find_vocabulary: Callable[[], Iterable[Morpheme]]  # A function, since scoring a saved corpus needs none.
     ids: NDArray[np.int32]  # into the vocabulary; END follows each text
@@ -45,8 +49,9 @@ class Words:
         return np.concatenate([[0], np.flatnonzero(self.ids == 0) + 1])
 
     def places(self, index: int, text: str) -> list[tuple[int, int]]:
-        """The characters at which each word of that text starts and ends."""
-        found, end = [], 0
+        """Return the characters at which each word of that text starts and ends."""
+        found = []
+        end = 0
         for number in self.ids[self.bounds[index] : self.bounds[index + 1]].tolist():
             surface = self.vocabulary[number].surface
             start = text.find(surface, end)
@@ -54,12 +59,19 @@ class Words:
             found.append((start, end))
         return found
 
+    def surfaces(self, is_wanted: Callable[[Morpheme], bool]) -> list[list[str]]:
+        """Return the wanted words of each text, as they are written."""
+        wanted = [word.surface if is_wanted(word) else "" for word in self.vocabulary]
+        texts = np.split(self.ids, self.bounds[1:-1])
+        return [[wanted[number] for number in ids.tolist() if wanted[number]] for ids in texts]
+
     def text_at(self, positions: NDArray[np.intp]) -> NDArray[np.intp]:
+        """Return the text that each of these positions in `ids` belongs to."""
         return np.searchsorted(self.bounds, positions, side="right") - 1
 
 
 class Analyzer:
-    """MeCab with IPADIC, or with a built dictionary in its layout, such as NEologd."""
+    """This runs MeCab with IPADIC, or with a built dictionary in its layout, such as NEologd."""
 
     def __init__(self, dictionary_folder: str | Path | None = None) -> None:
         self._folder = Path(dictionary_folder or ipadic.DICDIR)
@@ -71,21 +83,23 @@ class Analyzer:
 
     @cached_property
     def name(self) -> str:
-        """Tells dictionaries apart, wherever they are installed."""
+        """The name tells dictionaries apart, wherever they are installed."""
         return f"{self._tagger().dictionary_info().size} words"
 
     def morphemes(self, text: str) -> list[Morpheme]:
         return list(map(_morpheme, self._lines(text)[:-1]))
 
     def words(self, texts: Iterable[str]) -> Words:
+        # Each new line of MeCab's output gets the next number, so only distinct lines are ever parsed.
         numbers = defaultdict(count(1).__next__, EOS=0)
         ids: list[int] = []
         for text in texts:
             ids += map(numbers.__getitem__, self._lines(text))
-        return Words(partial(map, _morpheme, list(numbers)[1:]), np.array(ids, np.int32))
+        distinct_lines = list(numbers)[1:]
+        return Words(partial(map, _morpheme, distinct_lines), np.array(ids, np.int32))
 
     def _lines(self, text: str) -> list[str]:
-        """One for each morpheme, and then EOS."""
+        """Return MeCab's output: a line for each morpheme, and then EOS."""
         lines: list[str] = self._tagger().parse(storable(text)).split("\n")
         return lines[:-1]
 
@@ -103,7 +117,5 @@ class Analyzer:
 
 def _morpheme(line: str) -> Morpheme:
     surface, _, features = line.partition("\t")
-    fields = features.split(",")
-    return Morpheme(
-        surface, surface if fields[6] == "*" else fields[6], f"{fields[0]}-{fields[1]}", fields[5]
-    )
+    part, subpart, _, _, _, inflection, base = features.split(",")[:7]
+    return Morpheme(surface, surface if base == "*" else base, f"{part}-{subpart}", inflection)

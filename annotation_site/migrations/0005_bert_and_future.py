@@ -3,6 +3,7 @@
 import django.db.models.deletion
 from django.db import migrations, models
 
+import annotation_site.models.learning
 import annotation_site.models.project
 
 
@@ -63,13 +64,7 @@ class Migration(migrations.Migration):
             model_name="trainedmodel",
             name="kind",
             field=models.CharField(
-                choices=[
-                    ("fast", "Fast (recommended)"),
-                    ("paper", "The paper's SVM"),
-                    ("bert", "BERT: slower, and often better"),
-                    ("future", "Future expressions"),
-                    ("future-svm", "Future expressions, the paper's SVM"),
-                ],
+                choices=annotation_site.models.learning.kind_choices,
                 default="fast",
                 max_length=20,
                 verbose_name="Model",

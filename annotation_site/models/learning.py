@@ -1,25 +1,24 @@
 """Trained models, and the opinions that one found in the pool."""
 
 from django.db import models
+from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
 from annotation_site.models.job import Job
 from annotation_site.models.pool import Post
 from annotation_site.models.project import Project
-from pssa_core.learning.forms import Form, Kind
+from pssa_core.learning.kinds import Form, Kind
 
-KINDS = {
-    Kind.FAST.value: _("Fast (recommended)"),
-    Kind.PAPER.value: _("The paper's SVM"),
-    Kind.BERT.value: _("BERT: slower, and often better"),
-    Kind.FUTURE.value: _("Future expressions"),
-    Kind.FUTURE_SVM.value: _("Future expressions, the paper's SVM"),
-}
 FORMS = {
     Form.COST_SENSITIVE.value: _("Cost-sensitive"),
     Form.UNDER_SAMPLED.value: _("Under-sampled"),
     Form.NORMAL.value: _("Normal"),
 }
+
+
+def kind_choices() -> list[tuple[str, Promise]]:
+    """Return the kinds of model. Being a function, it lets a kind be added without a migration."""
+    return [(kind.value, _(kind.label)) for kind in Kind]
 
 
 class Source(models.TextChoices):
@@ -36,7 +35,7 @@ class TrainedModel(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="trained_models")
     job = models.OneToOneField(Job, models.CASCADE, related_name="trained_model")
-    kind = models.CharField(_("Model"), max_length=20, choices=KINDS, default=Kind.FAST.value)
+    kind = models.CharField(_("Model"), max_length=20, choices=kind_choices, default=Kind.FAST.value)
     form = models.CharField(
         _("Form of the SVM"), max_length=20, choices=FORMS, default=Form.COST_SENSITIVE.value
     )

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pssa_core.corpus import Corpus
 from pssa_core.experiments.results import mean_figures
 from pssa_core.learning.examples import Example, having
-from pssa_core.learning.forms import Form, Kind
+from pssa_core.learning.kinds import Form, Kind
 from pssa_core.learning.metrics import measure
 from pssa_core.learning.model import train_model
 from pssa_core.learning.paper import Floats, Projection, machines, random_under_sample

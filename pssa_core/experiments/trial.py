@@ -11,7 +11,7 @@ from pssa_core.experiments.bench import Bench, UnderSample
 from pssa_core.experiments.clusters import cluster_sample, cluster_under_sample
 from pssa_core.experiments.results import Cell
 from pssa_core.learning.examples import Example, having
-from pssa_core.learning.forms import Form
+from pssa_core.learning.kinds import Form
 from pssa_core.learning.paper import Projection, random_under_sample
 from pssa_core.plan import PAPER_BUDGET, PAPER_STAGES
 from pssa_core.prefilters.stage import StageFilter

@@ -9,7 +9,7 @@ from pssa_core.learning.training import Extra, Task
 
 
 class BertClassifier(FastClassifier):
-    POOL_POSTS_SCORED = 4000
+    POOL_POSTS_SCORED = 4000  # Encoding is slow.
 
     @classmethod
     def extra_for(cls, task: Task) -> Extra:
@@ -17,4 +17,5 @@ class BertClassifier(FastClassifier):
 
     @classmethod
     def restore_extra(cls, stored: dict[str, Any]) -> Extra:
-        return (stored["open_encoder"] or Vectors)(stored["encoder"])
+        open_encoder = stored["open_encoder"] or Vectors
+        return open_encoder(stored["encoder"])

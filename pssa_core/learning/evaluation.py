@@ -4,23 +4,29 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pssa_core.estimation import Estimate
-from pssa_core.learning.calibration import stratified_folds
+from pssa_core.learning.calibration import Floats, stratified_folds
 from pssa_core.learning.examples import Example, corpus_of, document_numbers, having, unlike, weights_of
 from pssa_core.learning.metrics import Metrics, measure, precision_recall_curve
 from pssa_core.learning.model import Model
 from pssa_core.learning.training import Task
+from pssa_core.prefilters import THRESHOLD
 
 MISTAKES_OF_A_KIND = 10
-_CURVE_POINTS = 5
+_MOST_LEARNING_STEPS = 5
+
+Train = Callable[[Task], Model]
 
 
 @dataclass(frozen=True)
 class Step:
+    """A point of the learning curve gives the F1 of a model that was trained up to a block."""
+
     block: int
     posts: int
     f1: Estimate | None
@@ -43,81 +49,138 @@ class Evaluation:
     posts_a_second: float
 
 
+class _TestSet(NamedTuple):
+    posts: Sequence[Example]
+    truth: NDArray[np.bool_]
+    weights: Floats  # how many posts of the pool each stands for
+
+    def metrics(self, scores: Floats) -> Metrics:
+        return measure(self.truth, scores >= THRESHOLD, self.weights)
+
+
+class _Fold(NamedTuple):
+    """A fold is a part of the test set, with what a model may learn before it scores that part."""
+
+    rows: NDArray[np.bool_]
+    task: Task
+
+
 def evaluate(
     model: Model,
     task: Task,
     sample: Sequence[Example],
-    train: Callable[[Task], Model],
+    train: Train,
     *,
     learning_curve: bool = True,
     report: Callable[[float], None] = lambda progress: None,
 ) -> Evaluation | None:
-    """`sample` is a random one of the pool. Without it, each block's posts are scored by cross-validation.
+    """Test the model on a random `sample` of the pool, or else by cross-validation on the task's examples.
 
-    None when the labels are too few for that.
+    Return None if the labels are too few to cross-validate.
     """
-    test = sample or task.examples
-    truth = having(test, task.labels)
-    weights = 1 / np.array([example.probability for example in sample]) if sample else weights_of(test)
-    overlap = not {each.document for each in test}.isdisjoint(each.document for each in task.examples)
-    folds = _folds(test, truth, task.seed) if overlap else np.zeros(len(test), np.intp)
-    tests = {fold: list(compress(test, folds == fold)) for fold in np.unique(folds).tolist()}
-    tasks = {fold: _apart_from(own, task) if overlap else task for fold, own in tests.items()}
+    test = _test_set(task, sample)
+    scores, posts_a_second = _timed_scores(model, test, task)
+    *earlier_blocks, last_block = _blocks_of_the_learning_curve(task)
 
-    def scores_after(block: int) -> NDArray[np.float64] | None:
-        scores = np.zeros(len(test))
-        for fold, own in tests.items():
-            part = replace(
-                tasks[fold], examples=[each for each in tasks[fold].examples if each.block <= block]
-            )
-            if not part.can_be_learned():
-                return None
-            scores[folds == fold] = train(part).scores(corpus_of(own, task.analyzer))
-        return scores
+    folds = [_Fold(np.ones(len(test.posts), bool), task)]
+    if _share_a_document(test.posts, task.examples):  # The model's own scores would flatter it.
+        folds = _cross_validation_folds(test, task)
+        held_out_scores = _scores_after(last_block, test, folds, train)
+        if held_out_scores is None:
+            return None
+        scores = held_out_scores
 
-    start = time.perf_counter()
-    scores = model.scores(corpus_of(test, task.analyzer))
-    speed = len(test) / (time.perf_counter() - start)
-    blocks = np.sort([example.block for example in task.examples])
-    *earlier, last = np.unique(
-        blocks[(len(blocks) - 1) * np.arange(1, _CURVE_POINTS + 1) // _CURVE_POINTS]
-    ).tolist()
-    if (final := scores_after(last) if overlap else scores) is None:
-        return None
     learning = []
-    for done, block in enumerate([*(earlier if learning_curve else []), last], 1):
-        report(done / (len(earlier) + 1))
-        if (own := final if block == last else scores_after(block)) is not None:
-            learning.append(Step(block, int((blocks <= block).sum()), measure(truth, own >= 0.5, weights).f1))
+    for done, block in enumerate(earlier_blocks if learning_curve else [], 1):
+        report(done / (len(earlier_blocks) + 1))
+        earlier_scores = _scores_after(block, test, folds, train)
+        if earlier_scores is not None:
+            learning.append(_step(block, task, test.metrics(earlier_scores)))
+    report(1.0)
+
+    metrics = test.metrics(scores)
     return Evaluation(
-        "sample" if sample else "blocks",
-        measure(truth, final >= 0.5, weights),
-        precision_recall_curve(truth, final, weights),
-        learning,
-        _mistakes(truth, final),
-        speed,
+        basis="sample" if sample else "blocks",
+        metrics=metrics,
+        curve=precision_recall_curve(test.truth, scores, test.weights),
+        learning=[*learning, _step(last_block, task, metrics)],
+        mistakes=_surest_mistakes(test.truth, scores),
+        posts_a_second=posts_a_second,
     )
 
 
-def _apart_from(test: Sequence[Example], task: Task) -> Task:
-    """The task without the test posts' documents, and without the posts that resemble them."""
-    texts = {each.text for each in test}
-    documents = {each.document for each in test}
-    others = [each for each in task.examples if each.document not in documents]
-    return replace(
-        task, examples=list(compress(others, unlike(others, texts))), unseen={*texts, *task.unseen}
-    )
+def _test_set(task: Task, sample: Sequence[Example]) -> _TestSet:
+    if not sample:
+        return _TestSet(task.examples, having(task.examples, task.labels), weights_of(task.examples))
+    probabilities = np.array([example.probability for example in sample])
+    return _TestSet(sample, having(sample, task.labels), 1 / probabilities)
 
 
-def _folds(examples: Sequence[Example], truth: NDArray[np.bool_], seed: int) -> NDArray[np.intp]:
-    documents = document_numbers(examples)
-    return stratified_folds(np.bincount(documents, truth) > 0, np.random.default_rng(seed))[documents]
+def _timed_scores(model: Model, test: _TestSet, task: Task) -> tuple[Floats, float]:
+    """Return the model's scores, and how many posts it scored a second."""
+    start = time.perf_counter()
+    scores = model.scores(corpus_of(test.posts, task.analyzer))
+    return scores, len(test.posts) / (time.perf_counter() - start)
 
 
-def _mistakes(truth: NDArray[np.bool_], scores: NDArray[np.float64]) -> list[Mistake]:
-    wrong = [at for at in np.argsort(-np.abs(scores - 0.5)).tolist() if truth[at] != (scores[at] >= 0.5)]
-    return [
-        Mistake(at, positive, float(scores[at]))
-        for positive in (True, False)
-        for at in [at for at in wrong if truth[at] == positive][:MISTAKES_OF_A_KIND]
-    ]
+def _blocks_of_the_learning_curve(task: Task) -> list[int]:
+    """Return the blocks that end even shares of the examples. The last block is always among them."""
+    blocks = sorted(example.block for example in task.examples)
+    steps = range(1, _MOST_LEARNING_STEPS + 1)
+    return sorted({blocks[(len(blocks) - 1) * step // _MOST_LEARNING_STEPS] for step in steps})
+
+
+def _share_a_document(some: Sequence[Example], others: Sequence[Example]) -> bool:
+    documents = {example.document for example in some}
+    return any(example.document in documents for example in others)
+
+
+def _cross_validation_folds(test: _TestSet, task: Task) -> list[_Fold]:
+    """Deal whole documents into folds, with those that hold a positive spread evenly."""
+    document_of_post = document_numbers(test.posts)
+    has_a_positive = np.bincount(document_of_post, test.truth) > 0
+    fold_of_post = stratified_folds(has_a_positive, np.random.default_rng(task.seed))[document_of_post]
+    folds = []
+    for number in np.unique(fold_of_post):
+        rows = fold_of_post == number
+        folds.append(_Fold(rows, _apart_from(list(compress(test.posts, rows)), task)))
+    return folds
+
+
+def _apart_from(test_posts: Sequence[Example], task: Task) -> Task:
+    """Return the task without the test posts' documents, and without the posts that resemble them."""
+    texts = {post.text for post in test_posts}
+    documents = {post.document for post in test_posts}
+    others = [example for example in task.examples if example.document not in documents]
+    examples = list(compress(others, unlike(others, texts)))
+    return replace(task, examples=examples, unseen={*texts, *task.unseen})
+
+
+def _scores_after(block: int, test: _TestSet, folds: list[_Fold], train: Train) -> Floats | None:
+    """Score each fold with a new model that is trained up to the block. Return None if one cannot be."""
+    scores = np.zeros(len(test.posts))
+    for fold in folds:
+        task = replace(fold.task, examples=_examples_up_to(block, fold.task))
+        if not task.can_be_learned():
+            return None
+        posts = list(compress(test.posts, fold.rows))
+        scores[fold.rows] = train(task).scores(corpus_of(posts, task.analyzer))
+    return scores
+
+
+def _examples_up_to(block: int, task: Task) -> list[Example]:
+    return [example for example in task.examples if example.block <= block]
+
+
+def _step(block: int, task: Task, metrics: Metrics) -> Step:
+    return Step(block, len(_examples_up_to(block, task)), metrics.f1)
+
+
+def _surest_mistakes(truth: NDArray[np.bool_], scores: Floats) -> list[Mistake]:
+    """Return some missed positives and then some false alarms, each with the surest first."""
+    surest_first = np.argsort(-np.abs(scores - THRESHOLD)).tolist()
+    is_wrong = truth != (scores >= THRESHOLD)
+    mistakes = [Mistake(at, bool(truth[at]), float(scores[at])) for at in surest_first if is_wrong[at]]
+    missed = [mistake for mistake in mistakes if mistake.positive]
+    false_alarms = [mistake for mistake in mistakes if not mistake.positive]
+    return missed[:MISTAKES_OF_A_KIND] + false_alarms[:MISTAKES_OF_A_KIND]

@@ -1,7 +1,7 @@
 """The `fast` model: the adaptive plan's linear model, with thresholds that suit the pool."""
 
 from dataclasses import asdict, dataclass
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,10 +16,17 @@ from pssa_core.learning.training import Extra, Task
 _FEWEST_OF_A_LABEL = 2  # so that every fold leaves one to learn from
 
 
+class _Unlabelled(NamedTuple):
+    margins: NDArray[np.float64]  # a row for each post, and a column for each head
+    weight: float  # how many posts of the pool each stands for
+
+
 @dataclass(frozen=True)
 class FastClassifier:
-    POOL_POSTS_SCORED: ClassVar = 100_000  # about, to set the threshold
-    CAUTION: ClassVar = 0.5
+    READS_POOL: ClassVar[bool] = True
+    READS_CONTEXT: ClassVar[bool] = False
+    POOL_POSTS_SCORED: ClassVar[int] = 100_000  # about, to set the threshold
+    CAUTION: ClassVar[float] = 0.5  # See `calibrate`.
 
     linear: Linear
     calibrations: list[Calibration]  # one for each head
@@ -28,44 +35,38 @@ class FastClassifier:
     @classmethod
     @one_thread
     def train(cls, task: Task) -> Self:
-        rare, corpus = task.classes(), task.corpus()
-        classes = [rare]
-        heads: list[int | None] = [0]
-        for own in (having(task.examples, [label]) for label in task.labels):
-            if own.sum() >= _FEWEST_OF_A_LABEL and (own != rare).any():
-                classes.append(own)
-                heads.append(len(classes) - 1)
-            else:
-                heads.append(0 if (own == rare).all() else None)
-
-        corpora = enough_of(task.pool.corpora) if task.pool else []
+        classes, heads = _heads_for(task)
+        corpus = task.corpus()
+        pool_corpora = enough_of(task.pool.corpora) if task.pool else []
         # The pool may hold the labelled posts or not; either way they count once.
         left_out = {*corpus, *task.unseen}
-        trainer = Trainer(
-            corpus, Background.of([corpus]) + Background.of(corpora, left_out), cls.extra_for(task)
-        )
+        background = Background.of([corpus]) + Background.of(pool_corpora, left_out)
+        trainer = Trainer(corpus, background, cls.extra_for(task))
         linear = trainer.fit(classes)
-        rest, rest_weight = np.empty((0, len(classes))), 1.0
-        if task.pool:
-            step = max(1, sum(map(len, corpora)) // cls.POOL_POSTS_SCORED)
-            scored = [each if step == 1 else Corpus(each[::step], task.analyzer) for each in corpora]
-            rest = np.concatenate(
-                [linear.score_table(each)[[text not in left_out for text in each]] for each in scored]
-            )
-            rest_weight = len(task.pool) / sum(map(len, scored))
-        weights, generator = weights_of(task.examples), np.random.default_rng(task.seed)
-        calibrations = [
-            calibrate(
-                trainer.held_out_margins(own, stratified_folds(own, generator)),
-                own,
-                weights,
-                margins,
-                rest_weight,
-                cls.CAUTION,
-            )
-            for own, margins in zip(classes, rest.T, strict=True)
-        ]
+
+        unlabelled = cls._score_the_pool(task, linear, pool_corpora, left_out)
+        weights = weights_of(task.examples)
+        generator = np.random.default_rng(task.seed)
+        calibrations = []
+        for truth, margins in zip(classes, unlabelled.margins.T, strict=True):
+            held_out = trainer.held_out_margins(truth, stratified_folds(truth, generator))
+            calibrations.append(calibrate(held_out, truth, weights, margins, unlabelled.weight, cls.CAUTION))
         return cls(linear, calibrations, heads)
+
+    @classmethod
+    def _score_the_pool(
+        cls, task: Task, linear: Linear, corpora: list[Corpus], left_out: set[str]
+    ) -> _Unlabelled:
+        if not task.pool:
+            return _Unlabelled(np.empty((0, len(linear.intercepts))), 1.0)
+        step = sum(map(len, corpora)) // cls.POOL_POSTS_SCORED
+        if step > 1:
+            corpora = [Corpus(corpus[::step], task.analyzer) for corpus in corpora]
+        margins = []
+        for corpus in corpora:
+            is_unlabelled = [text not in left_out for text in corpus]
+            margins.append(linear.score_table(corpus)[is_unlabelled])
+        return _Unlabelled(np.concatenate(margins), len(task.pool) / sum(map(len, corpora)))
 
     @classmethod
     def extra_for(cls, task: Task) -> Extra | None:
@@ -77,12 +78,11 @@ class FastClassifier:
 
     def score_table(self, corpus: Corpus) -> NDArray[np.float64]:
         margins = self.linear.score_table(corpus).T
-        return np.column_stack(
-            [
-                np.zeros(len(corpus)) if head is None else self.calibrations[head].scores(margins[head])
-                for head in self.heads
-            ]
-        )
+        table = np.zeros((len(corpus), len(self.heads)))
+        for column, head in enumerate(self.heads):
+            if head is not None:
+                table[:, column] = self.calibrations[head].scores(margins[head])
+        return table
 
     def stored(self) -> dict[str, Any]:
         background = self.linear.background
@@ -105,3 +105,20 @@ class FastClassifier:
             background, stored["columns"], stored["weights"], stored["intercepts"], cls.restore_extra(stored)
         )
         return cls(linear, [Calibration(**each) for each in stored["calibrations"]], stored["heads"])
+
+
+def _heads_for(task: Task) -> tuple[list[NDArray[np.bool_]], list[int | None]]:
+    """Return the classes that each head learns, and the head that scores the rare class and each label."""
+    is_rare = task.classes()
+    classes = [is_rare]
+    heads: list[int | None] = [0]
+    for label in task.labels:
+        has_label = having(task.examples, [label])
+        if (has_label == is_rare).all():
+            heads.append(0)
+        elif has_label.sum() >= _FEWEST_OF_A_LABEL:
+            heads.append(len(classes))
+            classes.append(has_label)
+        else:
+            heads.append(None)
+    return classes, heads

@@ -9,7 +9,6 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from importlib import import_module
 from importlib.metadata import version
 from itertools import islice
 from os import PathLike
@@ -20,13 +19,16 @@ from numpy.typing import NDArray
 
 from pssa_core.corpus import CORPUS_SIZE, Context, Corpus
 from pssa_core.errors import InputError, gettext_noop
-from pssa_core.learning.forms import Form, Kind
+from pssa_core.learning.kinds import Kind
 from pssa_core.learning.training import Classifier, Extra, Task
 from pssa_core.morphology import Analyzer
+from pssa_core.prefilters import THRESHOLD
 from pssa_core.text import normalize
 
 FORMAT = 1
 _LIBRARIES = ("pssa", "scikit-learn", "numpy", "mecab-python3", "ipadic", "neologdn")
+_SETTINGS_ON_RECORD = ("encoder", "carry")  # of those that a classifier stores
+_SIGNS_OF_DAMAGE = (ValueError, TypeError, LookupError, EOFError, zipfile.BadZipFile, zlib.error)
 
 
 class Prediction(NamedTuple):
@@ -44,38 +46,43 @@ class Model:
 
     @property
     def reads_context(self) -> bool:
-        return Kind(self.record["kind"]).reads_context
+        return self.classifier.READS_CONTEXT
 
     def predict(self, texts: Iterable[str], contexts: Iterable[Context | None] = ()) -> Iterator[Prediction]:
-        """For texts as people wrote them. Only the future models look at `contexts`."""
+        """Label texts as people wrote them. Only the future models look at `contexts`."""
         return self.predict_normalized(map(normalize, texts), contexts)
 
     def predict_normalized(
         self, texts: Iterable[str], contexts: Iterable[Context | None]
     ) -> Iterator[Prediction]:
-        normalized, around = iter(texts), iter(contexts)
-        while corpus := Corpus(
-            islice(normalized, CORPUS_SIZE), self.analyzer, list(islice(around, CORPUS_SIZE))
-        ):
+        texts_left = iter(texts)
+        contexts_left = iter(contexts)
+        while batch := list(islice(texts_left, CORPUS_SIZE)):
+            corpus = Corpus(batch, self.analyzer, list(islice(contexts_left, CORPUS_SIZE)))
             yield from map(self.prediction, self.score_table(corpus).tolist())
 
     def scores(self, texts: Sequence[str]) -> NDArray[np.float64]:
-        """For normalised texts, as a prefilter."""
+        """Score normalised texts for the rare class, as a prefilter does."""
         return self.score_table(Corpus.of(texts, self.analyzer))[:, 0]
 
     def score_table(self, corpus: Corpus) -> NDArray[np.float64]:
-        return np.where([[bool(text)] for text in corpus], self.classifier.score_table(corpus), 0.0)
+        """Return the classifier's scores, but zeros for an empty text."""
+        has_text = [[bool(text)] for text in corpus]
+        return np.where(has_text, self.classifier.score_table(corpus), 0.0)
 
     def prediction(self, row: Sequence[float]) -> Prediction:
-        score, *own = row
+        """Read a row of the score table."""
+        score, *scores_of_labels = row
         names = self.record["labels"]
-        scores = dict(zip(names, own or ([score] if len(names) == 1 else []), strict=False))
-        enough = min(0.5, max(scores.values(), default=0))
-        labels = [name for name, value in scores.items() if value >= enough and value] if score >= 0.5 else []
-        return Prediction(score, score >= 0.5, labels, scores)
+        if not scores_of_labels and len(names) == 1:
+            scores_of_labels = [score]
+        label_scores = dict(zip(names, scores_of_labels, strict=False))
+        positive = score >= THRESHOLD
+        labels = _chosen_labels(label_scores) if positive else []
+        return Prediction(score, positive, labels, label_scores)
 
     def save(self, file: IO[bytes]) -> None:
-        """A zip of NumPy arrays, one of which holds JSON."""
+        """Write a zip of NumPy arrays, one of which holds JSON."""
         stored = self.classifier.stored()
         arrays = {name: value for name, value in stored.items() if isinstance(value, np.ndarray)}
         values = {name: value for name, value in stored.items() if name not in arrays}
@@ -83,21 +90,21 @@ class Model:
         np.savez_compressed(file, allow_pickle=False, json=np.frombuffer(text, np.uint8), **arrays)
 
 
-def train_model(task: Task, kind: Kind = Kind.FAST, form: Form = Form.COST_SENSITIVE) -> Model:
-    trainer = _classifier(kind)
+def train_model(task: Task, kind: Kind = Kind.FAST) -> Model:
+    classifier_class = kind.classifier  # Importing it is no part of the training time.
     start = time.perf_counter()
-    classifier = trainer.train(task, form) if kind == Kind.PAPER else trainer.train(task)
+    classifier = classifier_class.train(task)
     data = json.dumps([(example.text, sorted(example.labels)) for example in task.examples]).encode()
     record = {
         "kind": kind.value,
-        "form": form.value if kind == Kind.PAPER else None,
+        "form": task.form.value if kind == Kind.PAPER else None,
         "labels": list(task.labels),
         "seed": task.seed,
         "posts": len(task.examples),
         "positives": int(task.classes().sum()),
         "pool": len(task.pool) if task.pool else 0,
         "data_sha256": hashlib.sha256(data).hexdigest(),
-        **{name: value for name, value in classifier.stored().items() if name in ("encoder", "carry")},
+        **{name: value for name, value in classifier.stored().items() if name in _SETTINGS_ON_RECORD},
         "mecab_dictionary": task.analyzer.name,
         "trained_at": datetime.now(UTC).isoformat(timespec="seconds"),
         "seconds": round(time.perf_counter() - start, 3),
@@ -111,25 +118,16 @@ def load_model(
     analyzer: Analyzer | None = None,
     open_encoder: Callable[[str], Extra] | None = None,
 ) -> Model:
-    """Runs no code from the file: it holds only numbers and JSON."""
+    """Load a saved model. No code from the file is run, since it holds only numbers and JSON."""
     analyzer = analyzer or Analyzer()
     try:
-        with np.load(file, allow_pickle=False) as arrays:
-            content = json.loads(arrays["json"].tobytes())
-            if content["format"] > FORMAT:
-                raise InputError(gettext_noop("This model was saved by a newer PSSA. Upgrade to use it."))
-            record = content["record"]
-            classifier = _classifier(Kind(record["kind"])).restore(
-                {**content["values"], **arrays, "open_encoder": open_encoder}
-            )
-        model = Model(classifier, record, analyzer)
-        trained_with = record["mecab_dictionary"]
-        list(
-            model.predict(["試験"])
-        )  # Arrays that do not fit together fail here, and not in the middle of a job.
+        model = _read_model(file, analyzer, open_encoder)
+        trained_with = model.record["mecab_dictionary"]
+        # Arrays that do not fit together fail here, and not in the middle of a job.
+        list(model.predict(["試験"]))
     except InputError:
         raise
-    except (ValueError, TypeError, LookupError, EOFError, zipfile.BadZipFile, zlib.error):
+    except _SIGNS_OF_DAMAGE:
         raise InputError(gettext_noop("This is not a PSSA model, or the file is damaged.")) from None
     if trained_with != analyzer.name:
         raise InputError(
@@ -143,7 +141,19 @@ def load_model(
     return model
 
 
-def _classifier(kind: Kind) -> Any:
-    """Imported when needed, so that no model waits for another's libraries."""
-    module = import_module(f"pssa_core.learning.{kind.partition('-')[0]}")
-    return getattr(module, f"{kind.title().replace('-', '')}Classifier")
+def _read_model(
+    file: str | PathLike[str] | IO[bytes], analyzer: Analyzer, open_encoder: Callable[[str], Extra] | None
+) -> Model:
+    with np.load(file, allow_pickle=False) as arrays:
+        content = json.loads(arrays["json"].tobytes())
+        if content["format"] > FORMAT:
+            raise InputError(gettext_noop("This model was saved by a newer PSSA. Upgrade to use it."))
+        stored = {**content["values"], **arrays, "open_encoder": open_encoder}
+    record = content["record"]
+    return Model(Kind(record["kind"]).classifier.restore(stored), record, analyzer)
+
+
+def _chosen_labels(label_scores: dict[str, float]) -> list[str]:
+    """Return the labels that reach the threshold, or else the best one. A score of zero never counts."""
+    enough = min(THRESHOLD, max(label_scores.values(), default=0))
+    return [name for name, score in label_scores.items() if score >= enough and score]

@@ -1,16 +1,16 @@
-"""What every kind of model is given, and what it gives back."""
+"""The task that every kind of model is given, and the interface that each one implements."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import compress
-from typing import Any, Protocol, Self
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pssa_core.corpus import Corpus
 from pssa_core.errors import InputError, gettext_noop
-from pssa_core.learning.examples import Example, corpus_of, having, unlike
+from pssa_core.learning.examples import Example, corpus_of, having
+from pssa_core.learning.kinds import Form
 from pssa_core.morphology import Analyzer
 from pssa_core.pool import Pool
 
@@ -29,30 +29,17 @@ class Task:
     analyzer: Analyzer = field(default_factory=Analyzer)
     carry: bool = True  # of time expressions into later sentences, for the future models
     encoder: "Extra | None" = None  # for the `bert` model
+    form: Form = Form.COST_SENSITIVE  # for the `paper` model
 
     def corpus(self) -> Corpus:
         return corpus_of(self.examples, self.analyzer)
-
-    def for_a_fair_test(self) -> "Task":
-        """The same, without the examples that are nearly the same as an `unseen` text."""
-        fair = replace(self, examples=list(compress(self.examples, unlike(self.examples, self.unseen))))
-        if self.can_be_learned() and not fair.can_be_learned():
-            raise InputError(
-                gettext_noop(
-                    "%(twins)s of the %(posts)s labelled posts are nearly the same as a post of the "
-                    "evaluation sample, so a model cannot both learn from them and be tested. The rest are "
-                    "too few to train on. Label more posts that differ."
-                ),
-                twins=len(self.examples) - len(fair.examples),
-                posts=len(self.examples),
-            )
-        return fair
 
     def can_be_learned(self) -> bool:
         rare = having(self.examples, self.labels)
         return bool(min(rare.sum(), (~rare).sum()) >= FEWEST_OF_A_CLASS)
 
     def classes(self) -> NDArray[np.bool_]:
+        """Return which examples are in the rare class, or refuse if either class has too few."""
         rare = having(self.examples, self.labels)
         if not self.can_be_learned():
             raise InputError(
@@ -69,21 +56,28 @@ class Task:
 
 
 class Extra(Protocol):
-    """Features that the `fast` model can take beside its own."""
+    """The `fast` model can take these features beside its own."""
 
     def vectors(self, corpus: Corpus) -> Any:
-        """A row for each text, dense or sparse."""
+        """Return a dense or sparse matrix with a row for each text."""
 
     def stored(self) -> dict[str, Any]: ...
 
 
 class Classifier(Protocol):
-    """Stored as arrays and JSON values, so that loading one runs no code."""
+    """Each kind of model is a class like this, with a line in `kinds.Kind`."""
+
+    READS_POOL: ClassVar[bool]  # whether it learns from the unlabelled posts too
+    READS_CONTEXT: ClassVar[bool]  # whether it looks at the document around a sentence
+
+    @classmethod
+    def train(cls, task: Task) -> Self: ...
 
     def score_table(self, corpus: Corpus) -> NDArray[np.float64]:
-        """A row for each text: the rare class's score, then each label's if it tells them apart."""
+        """Return a row for each text: the rare class's score, then each label's if it tells them apart."""
 
-    def stored(self) -> dict[str, Any]: ...
+    def stored(self) -> dict[str, Any]:
+        """Return what `restore` needs as arrays and JSON values, so that loading a model runs no code."""
 
     @classmethod
     def restore(cls, stored: dict[str, Any]) -> Self: ...

@@ -6,6 +6,8 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+THRESHOLD = 0.5  # the least score of a hit, and of a post that a model calls positive
+
 
 class Prefilter(Protocol):
     def scores(self, texts: Sequence[str]) -> NDArray[np.float64]: ...
@@ -19,10 +21,10 @@ class Match(NamedTuple):
 
 
 class RuleFilter(Prefilter, Protocol):
-    """A prefilter that can point at its reasons."""
+    """This kind of prefilter can also say what it found in a text."""
 
     def matches(self, texts: Sequence[str]) -> list[Match]: ...
 
 
 def hits(prefilter: Prefilter, texts: Sequence[str]) -> NDArray[np.bool_]:
-    return prefilter.scores(texts) >= 0.5
+    return prefilter.scores(texts) >= THRESHOLD

@@ -11,9 +11,10 @@ from pssa_core.experiments.clusters import cluster_under_sample
 from pssa_core.experiments.results import Cell, Measurement, Results
 from pssa_core.learning.evaluation import evaluate
 from pssa_core.learning.examples import having
-from pssa_core.learning.forms import Form, Kind
+from pssa_core.learning.kinds import Form, Kind
 from pssa_core.learning.metrics import measure, precision_recall_curve
 from pssa_core.learning.model import load_model, train_model
+from pssa_core.learning.train_and_test import train_and_test
 from pssa_core.learning.training import Task
 from pssa_core.pool import Pool
 from tests.support.posts import BOTH, REQUEST, demo_examples, demo_pool
@@ -48,15 +49,12 @@ def test_weights_count_as_so_many_posts():
 
 @pytest.mark.parametrize(("kind", "form"), [(Kind.FAST, Form.NORMAL), *((Kind.PAPER, form) for form in Form)])
 def test_every_model_learns_repeats_and_survives_saving(kind, form):
-    model = train_model(TASK, kind, form)
+    task = replace(TASK, form=form)
+    model = train_model(task, kind)
     scores, rare = model.scores(TEXTS), having(TEST, BOTH)
     assert (scores[rare, None] > scores[~rare]).mean() > 0.75
     loaded = load_model(saved(model))
-    assert (
-        loaded.scores(TEXTS).tolist()
-        == scores.tolist()
-        == train_model(TASK, kind, form).scores(TEXTS).tolist()
-    )
+    assert loaded.scores(TEXTS).tolist() == scores.tolist() == train_model(task, kind).scores(TEXTS).tolist()
     assert (loaded.record["seed"], loaded.record["posts"]) == (7, 300)
     assert "scikit-learn" in loaded.record["versions"]
     assert [each.positive for each in loaded.predict(["", "\0", " "])] == [False] * 3
@@ -71,7 +69,7 @@ def test_a_model_that_has_been_used_can_be_sent_to_another_worker(kind):
 
 
 def test_the_papers_model_decides_as_scikit_learns_default_svc():
-    model = train_model(TASK, Kind.PAPER, Form.COST_SENSITIVE)
+    model = train_model(replace(TASK, form=Form.COST_SENSITIVE), Kind.PAPER)
     vectors, tested = (
         model.classifier.projection.vectors(task.corpus()) for task in (TASK, Task(TEST, BOTH))
     )
@@ -119,6 +117,15 @@ def test_no_model_in_an_evaluation_is_trained_on_what_it_scores(sample):
     assert [step.posts for step in result.learning] == [100, 200, 300]
     assert result.metrics.f1.value > 0.6
     assert all(mistake.positive != (mistake.score >= 0.5) for mistake in result.mistakes)
+
+
+def test_a_mistake_points_at_its_example_although_others_were_left_out():
+    task = replace(TASK, examples=TRAIN[:120], unseen={each.text for each in TRAIN[:20]})
+    outcome = train_and_test(task, [], Kind.FAST)
+    assert outcome.left_out >= 20
+    mistakes, rare = outcome.evaluation.mistakes, having(task.examples, BOTH)
+    assert len(mistakes) > 5
+    assert all(mistake.example >= 20 and rare[mistake.example] == mistake.positive for mistake in mistakes)
 
 
 @pytest.mark.parametrize("examples", [[], TRAIN[:3], [each for each in TRAIN if each.labels == REQUEST]])

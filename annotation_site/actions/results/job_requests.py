@@ -20,7 +20,7 @@ from annotation_site.queries.jobs import jobs_of
 from annotation_site.queries.projects.bert import uses_bert
 from annotation_site.queries.results.examples import training_examples
 from annotation_site.queries.results.opinions import model_of
-from pssa_core.learning.forms import Kind
+from pssa_core.learning.kinds import Kind
 from pssa_core.learning.training import Task
 from pssa_core.plan import Filter
 from pssa_core.readers import Columns

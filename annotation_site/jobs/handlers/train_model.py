@@ -1,7 +1,6 @@
 """The job that trains a model on a project's labels, and tests it."""
 
 from dataclasses import asdict, replace
-from functools import partial
 from tempfile import TemporaryFile
 from typing import Any
 
@@ -10,12 +9,15 @@ from annotation_site.jobs.stored_pool import stored_pool
 from annotation_site.models import Job, Project
 from annotation_site.queries.results.examples import sample_examples, sample_texts, training_examples
 from annotation_site.storage.vectors import site_vectors
-from pssa_core.learning.evaluation import evaluate
+from pssa_core.learning.evaluation import Evaluation
 from pssa_core.learning.examples import Example
-from pssa_core.learning.forms import Form, Kind
+from pssa_core.learning.kinds import Form, Kind
 from pssa_core.learning.model import Model, train_model
+from pssa_core.learning.train_and_test import train_and_test
 from pssa_core.learning.training import Task
 from pssa_core.pool import Pool
+
+_PROGRESS_WHEN_TESTED = 0.9  # Saving is still to come.
 
 
 def learned_filter(project: Project, pool: Pool) -> Model | None:
@@ -24,36 +26,44 @@ def learned_filter(project: Project, pool: Pool) -> Model | None:
 
 
 def run(job: Job) -> None:
-    project, wanted = job.project, job.trained_model
-    known, sample = training_examples(project), sample_examples(project)
-    pool = stored_pool(job, with_words=wanted.kind != Kind.PAPER).pool
-    task = _task(project, pool, known).for_a_fair_test()
-    task = replace(task, carry=wanted.carry, encoder=site_vectors(job) if wanted.kind == Kind.BERT else None)
-    train = partial(train_model, kind=Kind(wanted.kind), form=Form(wanted.form))
-    model = train(task)
-    evaluation = evaluate(
-        model,
-        task,
-        list(sample.values()),
-        train,
-        report=lambda done: lifecycle.report(job, progress=0.9 * done),
-    )
-    result: dict[str, Any] = {
-        "name": f"pssa-{project.pk}-{wanted.kind}-{wanted.pk}.npz",
-        "record": model.record,
-        "evaluation": evaluation and asdict(evaluation),
-        "left_out": len(known) - len(task.examples),
+    project = job.project
+    wanted = job.trained_model
+    kind = Kind(wanted.kind)
+    known = training_examples(project)
+    sample = sample_examples(project)
+    pool = stored_pool(job, with_words=kind.classifier.READS_POOL).pool
+    encoder = site_vectors(job) if kind == Kind.BERT else None
+    task = replace(_task(project, pool, known), form=Form(wanted.form), carry=wanted.carry, encoder=encoder)
+
+    def report(done: float) -> None:
+        lifecycle.report(job, progress=_PROGRESS_WHEN_TESTED * done)
+
+    outcome = train_and_test(task, list(sample.values()), kind, report=report)
+    result: dict[str, object] = {
+        "name": f"pssa-{project.pk}-{kind}-{wanted.pk}.npz",
+        "record": outcome.model.record,
+        "evaluation": outcome.evaluation and _described(outcome.evaluation, list(sample or known)),
+        "left_out": outcome.left_out,
     }
-    if evaluation:
-        learned = set(map(id, task.examples))
-        tested = list(sample) or [item for item, example in known.items() if id(example) in learned]
-        for mistake in result["evaluation"]["mistakes"]:
-            mistake["item"] = tested[mistake.pop("example")]
     with TemporaryFile() as file:
-        model.save(file)
+        outcome.model.save(file)
         lifecycle.finish_with_file(job, result, file)
 
 
 def _task(project: Project, pool: Pool, known: dict[int, Example]) -> Task:
-    labels, unseen = project.label_set.rare, sample_texts(project)
-    return Task(list(known.values()), labels, project.seed, pool, unseen, pool.analyzer)
+    return Task(
+        examples=list(known.values()),
+        labels=project.label_set.rare,
+        seed=project.seed,
+        pool=pool,
+        unseen=sample_texts(project),
+        analyzer=pool.analyzer,
+    )
+
+
+def _described(evaluation: Evaluation, tested_ids: list[int]) -> dict[str, Any]:
+    """Return the evaluation as JSON, in which each mistake names its item."""
+    described = asdict(evaluation)
+    for mistake in described["mistakes"]:
+        mistake["item"] = tested_ids[mistake.pop("example")]
+    return described

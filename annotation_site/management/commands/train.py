@@ -1,5 +1,7 @@
+"""`pssa train` trains a model on a labelled file."""
+
 from argparse import ArgumentParser
-from functools import partial
+from collections.abc import Iterable
 from pathlib import Path
 from typing import IO, Any
 
@@ -13,14 +15,14 @@ from annotation_site.management.file_command import (
     parted,
     reading,
 )
+from pssa_core.corpus import Contexts
 from pssa_core.documents import contexts_of
-from pssa_core.learning.evaluation import evaluate
-from pssa_core.learning.forms import Form, Kind
+from pssa_core.learning.kinds import Form, Kind
 from pssa_core.learning.metrics import Metrics
-from pssa_core.learning.model import train_model
+from pssa_core.learning.train_and_test import train_and_test
 from pssa_core.learning.training import Task
 from pssa_core.pool import Pool
-from pssa_core.readers import read_rows
+from pssa_core.readers import Row, read_rows
 from pssa_core.text import normalize
 
 
@@ -45,41 +47,44 @@ class Command(FileCommand):
     def run(self, out: IO[bytes], options: dict[str, Any]) -> None:
         rows, labels = self.labelled(options["labelled"], options["target"])
         kind = Kind(options["model"])
-        examples, sample = parted(examples_of(rows, in_context=kind.reads_context), in_sample(rows))
-        unseen = {example.text for example in sample}
-        pool = (
-            self._pool(options["pool"], kind)
-            if options["pool"] and kind not in (Kind.PAPER, Kind.FUTURE_SVM)
-            else None
-        )
-        encoder = cached_vectors(options["encoder"]) if kind == Kind.BERT else None
+        examples = examples_of(rows, in_context=kind.classifier.READS_CONTEXT)
+        examples, sample = parted(examples, in_sample(rows))
         task = Task(
-            examples, labels, options["seed"], pool, unseen, self.analyzer, not options["no_carry"], encoder
-        ).for_a_fair_test()
-        if twins := len(examples) - len(task.examples):
-            self.stdout.write(f"Left out for being nearly the same as an evaluation post: {twins}")
-        train = partial(train_model, kind=kind, form=Form(options["form"]))
-        model = train(task)
-        model.save(out)
-        self.stdout.write(
-            "{kind}: {posts} posts, {positives} positive, {seconds:.2f} s".format(**model.record)
+            examples=examples,
+            labels=labels,
+            seed=options["seed"],
+            pool=self._read_pool(options["pool"], kind),
+            analyzer=self.analyzer,
+            carry=not options["no_carry"],
+            encoder=cached_vectors(options["encoder"]) if kind == Kind.BERT else None,
+            form=Form(options["form"]),
         )
-        if sample and (evaluation := evaluate(model, task, sample, train, learning_curve=False)):
+        outcome = train_and_test(task, sample, kind, quick=True)
+        outcome.model.save(out)
+
+        if outcome.left_out:
+            self.stdout.write(f"Left out for being nearly the same as an evaluation post: {outcome.left_out}")
+        summary = "{kind}: {posts} posts, {positives} positive, {seconds:.2f} s"
+        self.stdout.write(summary.format(**outcome.model.record))
+        if outcome.evaluation:
             self.stdout.write(f"On the evaluation sample's {len(sample)} posts, with 95% intervals:")
-            self._print(evaluation.metrics)
+            self._print_metrics(outcome.evaluation.metrics)
 
-    def _pool(self, path: Path, kind: Kind) -> Pool:
+    def _read_pool(self, path: Path | None, kind: Kind) -> Pool | None:
+        if path is None or not kind.classifier.READS_POOL:
+            return None
         with reading(path) as file:
-            rows = read_rows(file, path.name, self.columns)
-            if not kind.reads_context:
-                return Pool.of([normalize(row.post.text) for row in rows], analyzer=self.analyzer)
-            whole = list(rows)
-        return Pool.of([normalize(row.post.text) for row in whole], None, self.analyzer, contexts_of(whole))
+            rows: Iterable[Row] = read_rows(file, path.name, self.columns)
+            contexts: Contexts = ()
+            if kind.classifier.READS_CONTEXT:  # Only then are whole rows kept in memory.
+                rows = list(rows)
+                contexts = contexts_of(rows)
+            texts = [normalize(row.post.text) for row in rows]
+        return Pool.of(texts, analyzer=self.analyzer, contexts=contexts)
 
-    def _print(self, metrics: Metrics) -> None:
+    def _print_metrics(self, metrics: Metrics) -> None:
         for name in ("accuracy", "precision", "recall", "f1"):
             estimate = getattr(metrics, name)
-            self.stdout.write(
-                f"{name:10}" + ("{:.4f} ({:.4f} to {:.4f})".format(*estimate) if estimate else "none")
-            )
+            figures = "{:.4f} ({:.4f} to {:.4f})".format(*estimate) if estimate else "none"
+            self.stdout.write(f"{name:10}{figures}")
         self.stdout.write(", ".join(f"{name.upper()} {count}" for name, count in metrics.confusion.items()))

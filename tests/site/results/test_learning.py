@@ -4,11 +4,12 @@ import re
 
 import pytest
 from django.conf import settings
+from django.core.management import call_command
 
 from annotation_site.models import Post
 from pssa_core.learning.model import load_model
 from tests.support.api import ApiProject, demo_project
-from tests.support.posts import OTHER
+from tests.support.posts import OTHER, demo_file, demo_labels, jsonl
 
 
 @pytest.fixture
@@ -40,6 +41,24 @@ def test_a_model_is_tested_on_the_sample_and_scores_alike_everywhere(project):
     loaded = load_model(io.BytesIO(download(project, model["job"])))
     assert [each._asdict() for each in loaded.predict(texts)][:-1] == results
     assert project.post(f"{project.model}/score", texts=["あ"] * 1001).status_code == 400
+
+
+def test_the_command_trains_the_same_model_from_the_export(project, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "labels.jsonl").write_bytes(jsonl(project.export("labels")))
+    (tmp_path / "pool.jsonl").write_bytes(demo_file())
+    of_the_site = project.get(project.model)
+    record = of_the_site["record"]
+    options = {"target": ",".join(record["labels"]), "seed": record["seed"], "pool": "pool.jsonl"}
+    call_command(
+        "train", "labels.jsonl", "--out=model", *(f"--{key}={value}" for key, value in options.items())
+    )
+
+    models = load_model("model"), load_model(io.BytesIO(download(project, of_the_site["job"])))
+    assert models[0].record["data_sha256"] == record["data_sha256"]
+    assert list(models[0].predict(demo_labels())) == list(models[1].predict(demo_labels()))
+    confusion = of_the_site["evaluation"]["metrics"]["confusion"]
+    assert "TP {tp}, FP {fp}, FN {fn}, TN {tn}".format(**confusion) in capsys.readouterr().out
 
 
 def test_without_a_sample_the_page_says_how_it_was_tested(client):
