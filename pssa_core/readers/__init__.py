@@ -1,4 +1,4 @@
-"""Read posts from the files that users bring."""
+"""Read posts from the files that users bring. A new reader is a file here, and a line in `READERS`."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -15,23 +15,33 @@ from pssa_core.readers.json_records import read_json
 
 __all__ = ["ENDINGS", "Columns", "RawPost", "Row", "read_posts", "read_rows"]
 
-_READERS: dict[str, Callable[[IO[bytes], Columns], Iterator[Row]]] = {
-    **dict.fromkeys([".csv", ".tsv"], read_delimited),
-    **dict.fromkeys([".json", ".jsonl", ".ndjson", ".js"], read_json),
+Reader = Callable[[IO[bytes], Columns], Iterator[Row]]
+
+# Each ending is also read inside a .gz or a .zip file.
+READERS: dict[str, Reader] = {
+    ".csv": read_delimited,
+    ".tsv": read_delimited,
+    ".json": read_json,
+    ".jsonl": read_json,
+    ".ndjson": read_json,
+    ".js": read_json,
     ".txt": read_text,
     ".xlsx": read_excel,
 }
+ENDINGS = [*READERS, ".gz", ".zip"]
 MOST_ROWS = 10_000_000
-ENDINGS = [*_READERS, ".gz", ".zip"]
 
 
 def read_rows(file: IO[bytes], name: str, columns: Columns | None = None) -> Iterator[Row]:
     """Stream a file's rows. A fault raises InputError, naming the line and the cause."""
-    path, read = PurePath(name.lower()), partial(_read_unpacked, columns=columns or Columns())
+    path = PurePath(name.lower())
+    read = partial(_read_unpacked, columns=columns or Columns())
     if path.suffix == ".zip":
-        rows = read_zip(file, _READERS, read)
+        rows = read_zip(file, READERS, read)
+    elif path.suffix == ".gz":
+        rows = read_gzip(file, path.stem, read)
     else:
-        rows = read_gzip(file, path.stem, read) if path.suffix == ".gz" else read(file, name)
+        rows = read(file, name)
     yield from islice(rows, MOST_ROWS)
     if next(rows, None):
         raise InputError(
@@ -44,9 +54,10 @@ def read_posts(file: IO[bytes], name: str, columns: Columns | None = None) -> It
 
 
 def _read_unpacked(file: IO[bytes], name: str, columns: Columns) -> Iterator[Row]:
-    if (ending := PurePath(name.lower()).suffix) not in _READERS:
+    ending = PurePath(name.lower()).suffix
+    if ending not in READERS:
         raise InputError(
             gettext_noop("%(name)s is not a CSV, Excel (.xlsx), JSON or text file. Save it as one of those."),
             name=name,
         )
-    return _READERS[ending](file, columns)
+    return READERS[ending](file, columns)

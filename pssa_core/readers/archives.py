@@ -1,4 +1,4 @@
-"""Compressed files, and the archives that X and Mastodon give their users."""
+"""Read compressed files, and the archives that X and Mastodon give their users."""
 
 import gzip
 import re
@@ -10,7 +10,7 @@ from typing import IO, cast
 
 from pssa_core.dates import parse_date
 from pssa_core.errors import InputError, gettext_noop
-from pssa_core.readers.columns import MAX_UNPACKED_BYTES, Row, too_large
+from pssa_core.readers.columns import MAX_UNPACKED_BYTES, RawPost, Row, too_large
 from pssa_core.readers.json_records import json_objects
 from pssa_core.readers.services import unescaped
 
@@ -18,7 +18,21 @@ Read = Callable[[IO[bytes], str], Iterator[Row]]
 
 _OWN_POSTS = re.compile(r"(.*/)?(tweets?(-part\d+)?\.js|outbox\.json)")
 _LONG_POSTS = re.compile(r"(.*/)?note-tweet(-part\d+)?\.js")
-_UTF8_NAME = 0x800
+_SYSTEM_FILE = re.compile(r"(^|/)(\.\w|\._|__MACOSX|~\$)")
+_SIGNS_OF_A_SERVICE = ("manifest.js", "actor.json")
+_UTF8_NAME = 0x800  # a flag of a member
+_SECONDS_APART = (0, -1, 1)  # between a long post and its shortened one
+_SHARED_OPENING = 10  # characters, which show that they are the same post
+_SIGNS_OF_DAMAGE = (
+    zipfile.BadZipFile,
+    EOFError,
+    zlib.error,
+    RuntimeError,
+    OSError,
+    LookupError,
+    TypeError,
+    UnicodeError,
+)
 
 
 def read_gzip(file: IO[bytes], name: str, read: Read) -> Iterator[Row]:
@@ -33,78 +47,69 @@ def read_gzip(file: IO[bytes], name: str, read: Read) -> Iterator[Row]:
 
 
 def read_zip(file: IO[bytes], endings: Collection[str], read: Read) -> Iterator[Row]:
-    """Of a service's archive, the user's own posts alone: it also holds direct messages."""
     try:
         with zipfile.ZipFile(file) as archive:
-            members = {
-                _name(each): each
-                for each in archive.infolist()
-                if not re.search(r"(^|/)(\.\w|\._|__MACOSX|~\$)", each.filename)
-            }
-            notes = [each for name, each in members.items() if _LONG_POSTS.fullmatch(name)]
-            names = _chosen(members, endings)
-            if (
-                sum(each.file_size for each in [*notes, *map(members.__getitem__, names)])
-                > MAX_UNPACKED_BYTES
-            ):
-                raise too_large()
-            whole = dict(pair for each in notes for pair in _long_posts(archive.open(each)))
-            for name in names:
-                try:
-                    with archive.open(members[name]) as member:
-                        yield from (
-                            _completed(row, whole, name if len(names) > 1 else "")
-                            for row in read(member, name)
-                        )
-                except InputError as error:
-                    raise error.within(name) from None
-    except (
-        zipfile.BadZipFile,
-        EOFError,
-        zlib.error,
-        RuntimeError,
-        OSError,
-        LookupError,
-        TypeError,
-        UnicodeError,
-    ):
+            yield from _read_members(archive, endings, read)
+    except _SIGNS_OF_DAMAGE:
         raise _damaged() from None
 
 
-def _chosen(names: Collection[str], endings: Collection[str]) -> list[str]:
-    chosen = sorted(filter(_OWN_POSTS.fullmatch, names))
-    if not chosen and not any(name.endswith(("manifest.js", "actor.json")) for name in names):
-        by_ending = {name: PurePosixPath(name.lower()).suffix for name in sorted(names)}
-        # A text file beside other files is most likely a note about them.
-        chosen = [name for name, ending in by_ending.items() if ending in {*endings} - {".txt", ".js"}]
-        chosen = chosen or [name for name, ending in by_ending.items() if ending == ".txt"]
-    if not chosen:
+def _read_members(archive: zipfile.ZipFile, endings: Collection[str], read: Read) -> Iterator[Row]:
+    members = {_name(each): each for each in archive.infolist() if not _SYSTEM_FILE.search(each.filename)}
+    names = _files_of_posts(members, endings)
+    if not names:
         raise InputError(gettext_noop("The zip file holds no file of posts."))
-    return chosen
+    names_of_long_posts = list(filter(_LONG_POSTS.fullmatch, members))
+    if sum(members[name].file_size for name in names_of_long_posts + names) > MAX_UNPACKED_BYTES:
+        raise too_large()
+
+    long_posts: dict[int, str] = {}
+    for name in names_of_long_posts:
+        long_posts.update(_long_posts(archive.open(members[name])))
+    for name in names:
+        part = name if len(names) > 1 else ""
+        try:
+            with archive.open(members[name]) as member:
+                for row in read(member, name):
+                    text = _whole_text(row.post, long_posts)
+                    yield row._replace(post=row.post._replace(text=text, part=part))
+        except InputError as error:
+            raise error.within(name) from None
+
+
+def _files_of_posts(names: Collection[str], endings: Collection[str]) -> list[str]:
+    """Of a service's archive, choose the user's own posts alone, since it also holds direct messages."""
+    own_posts = sorted(filter(_OWN_POSTS.fullmatch, names))
+    if own_posts or any(name.endswith(_SIGNS_OF_A_SERVICE) for name in names):
+        return own_posts
+    # A text file beside other files is most likely a note about them.
+    return _with_ending(names, {*endings} - {".txt", ".js"}) or _with_ending(names, {".txt"})
+
+
+def _with_ending(names: Collection[str], endings: Collection[str]) -> list[str]:
+    return sorted(name for name in names if PurePosixPath(name.lower()).suffix in endings)
 
 
 def _name(member: zipfile.ZipInfo) -> str:
-    """Japanese Windows writes names in cp932."""
-    return (
-        member.filename
-        if member.flag_bits & _UTF8_NAME
-        else member.filename.encode("cp437").decode("cp932", "replace")
-    )
+    if member.flag_bits & _UTF8_NAME:
+        return member.filename
+    return member.filename.encode("cp437").decode("cp932", "replace")  # as Japanese Windows writes it
 
 
 def _long_posts(file: IO[bytes]) -> Iterator[tuple[int, str]]:
-    """X keeps these apart, and only the time ties one to its shortened post."""
+    """Yield each long post's time and text. X keeps them apart, and only the time ties one to its post."""
     for _, record in json_objects(file):
         if moment := parse_date(record["noteTweet"]["createdAt"]):
             yield int(moment.timestamp()), unescaped(record["noteTweet"]["core"]["text"])
 
 
-def _completed(row: Row, whole: dict[int, str], part: str) -> Row:
-    text = row.post.text
-    if whole and "…" in text and (moment := parse_date(row.post.date)):
-        candidates = (whole.get(int(moment.timestamp()) + gap, "") for gap in (0, -1, 1))
-        text = next((each for each in candidates if each and each[:10] in text), text)
-    return row._replace(post=row.post._replace(text=text, part=part))
+def _whole_text(post: RawPost, long_posts: dict[int, str]) -> str:
+    if long_posts and "…" in post.text and (moment := parse_date(post.date)):
+        for gap in _SECONDS_APART:
+            whole = long_posts.get(int(moment.timestamp()) + gap)
+            if whole and whole[:_SHARED_OPENING] in post.text:
+                return whole
+    return post.text
 
 
 def _damaged() -> InputError:

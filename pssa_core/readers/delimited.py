@@ -1,4 +1,4 @@
-"""CSV, with commas, tabs or semicolons."""
+"""Read CSV with commas, tabs or semicolons, and text files with one post a line."""
 
 import csv
 from collections.abc import Iterator
@@ -12,7 +12,9 @@ from pssa_core.readers.services import unescaped
 from pssa_core.text import DropReason
 from pssa_core.writers import unguarded
 
-_TWARC = {
+_DELIMITERS = ",\t;"
+# In twarc's CSV, these columns are filled for a repost and for a reply.
+_TWARC_COLUMNS = {
     DropReason.REPOST: "referenced_tweets.retweeted.id",
     DropReason.REPLY: "referenced_tweets.replied_to.id",
 }
@@ -29,19 +31,12 @@ def read_delimited(file: IO[bytes], columns: Columns) -> Iterator[Row]:
     rows = _rows(chain(head[skipped:], lines), delimiter, spaced, skipped)
     line, header = next(rows, (1, []))
     positions = columns.locate(header, line)
-    references = {kind.value: header.index(name) for kind, name in _TWARC.items() if name in header}
+    text_position = positions[0] or 0
+    references = {kind.value: header.index(name) for kind, name in _TWARC_COLUMNS.items() if name in header}
     for line, row in rows:
         # Surplus cells mean that a delimiter has cut a text, and missing ones that a line break has.
-        if any(row[len(header) :]) or len(row) <= (positions[0] or 0):
-            raise InputError(
-                gettext_noop(
-                    "Line %(line)s has %(cells)s cells, but the header has %(columns)s. "
-                    "Put a text that holds commas or line breaks in double quotes."
-                ),
-                line=line,
-                cells=len(row),
-                columns=len(header),
-            )
+        if any(row[len(header) :]) or len(row) <= text_position:
+            raise _wrong_width(line, len(row), len(header))
         values = [unguarded(row[at]) if at is not None and at < len(row) else "" for at in positions]
         kind = ""
         if references:
@@ -51,37 +46,53 @@ def read_delimited(file: IO[bytes], columns: Columns) -> Iterator[Row]:
 
 
 def read_text(file: IO[bytes], columns: Columns) -> Iterator[Row]:
-    """One post a line, unless it is a table, as Excel's "Unicode text" is."""
+    """Read one post a line, unless the file is a table, as Excel's "Unicode text" is."""
     lines = read_lines(file)
     head = [line for line in islice(lines, LINES_BEFORE_HEADER) if line.strip()]
     lines.close()
     file.seek(0)
-    skipped, delimiter = _find_header(head or [""], columns)
-    header = _cells(head[skipped], delimiter) if head else []
-    if (columns.names_text(header) and len(header) > 1) or (
-        head and all("\t" in line.strip() for line in head)
-    ):
+    if head and _is_a_table(head, columns):
         yield from read_delimited(file, columns)
-        return
-    numbered = ((number, line.strip()) for number, line in enumerate(read_lines(file), 1) if line.strip())
-    for number, text in islice(numbered, bool(head and columns.names_text(head[:1])), None):
+    else:
+        yield from _one_post_a_line(file, columns, has_header=columns.names_text(head[:1]))
+
+
+def _is_a_table(head: list[str], columns: Columns) -> bool:
+    index, delimiter = _find_header(head, columns)
+    header = _cells(head[index], delimiter)
+    if columns.names_text(header) and len(header) > 1:
+        return True
+    return all("\t" in line.strip() for line in head)
+
+
+def _one_post_a_line(file: IO[bytes], columns: Columns, *, has_header: bool) -> Iterator[Row]:
+    texts = ((number, line.strip()) for number, line in enumerate(read_lines(file), 1) if line.strip())
+    if has_header:
+        next(texts, None)
+    for number, text in texts:
         yield Row(columns.post(number, [text, "", "", ""]), ["text"], [text])
 
 
 def _find_header(head: list[str], columns: Columns) -> tuple[int, str]:
-    delimiters = [max(",\t;", key=lambda candidate: len(_cells(line, candidate))) for line in head]
+    """Return which of a file's first lines is its header, and that line's delimiter."""
+    delimiters = list(map(_likeliest_delimiter, head))
     index = columns.header_among(list(map(_cells, head, delimiters)))
     return index, delimiters[index]
 
 
+def _likeliest_delimiter(line: str) -> str:
+    return max(_DELIMITERS, key=lambda delimiter: len(_cells(line, delimiter)))
+
+
 def _cells(line: str, delimiter: str) -> list[str]:
-    return next(csv.reader([line[: csv.field_size_limit()]], delimiter=delimiter, skipinitialspace=True), [])
+    reader = csv.reader([line[: csv.field_size_limit()]], delimiter=delimiter, skipinitialspace=True)
+    return next(reader, [])
 
 
 def _rows(
     lines: Iterator[str], delimiter: str, spaced: bool, skipped: int
 ) -> Iterator[tuple[int, list[str]]]:
-    """Rows that are not blank, each with the line on which it starts."""
+    """Yield the rows that are not blank, each with the line on which it starts."""
     reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=spaced)
     start = skipped + 1
     try:
@@ -97,3 +108,15 @@ def _rows(
             ),
             line=start,
         ) from None
+
+
+def _wrong_width(line: int, cells: int, columns: int) -> InputError:
+    return InputError(
+        gettext_noop(
+            "Line %(line)s has %(cells)s cells, but the header has %(columns)s. "
+            "Put a text that holds commas or line breaks in double quotes."
+        ),
+        line=line,
+        cells=cells,
+        columns=columns,
+    )

@@ -1,4 +1,4 @@
-"""Dictionaries: one entry a line, in the published layouts."""
+"""Read dictionaries that have one entry a line, in the published layouts."""
 
 import re
 import unicodedata
@@ -17,20 +17,21 @@ _HEADING = re.compile(
     re.IGNORECASE,
 )
 _PART_OF_SPEECH = re.compile(r"\+(名|動|形容|副|助|助動|連体|接続|接頭|感動)詞\S*|\+記号\S*")
+_LIST = re.compile(r"[,;、，]\s*\w")
 
 
 def read_dictionary(file: IO[bytes]) -> list[str]:
-    """Distinct entries, with any spaces between morphemes kept. Lines that start with "# " are comments."""
+    """Return the distinct entries, with any spaces between morphemes. A comment starts with "# "."""
     entries: list[str] = []
     has_list = False
     for number, line in enumerate(read_lines(file), 1):
         line = unicodedata.normalize("NFC", storable(line))
-        cells = (cell.strip().strip('"') for cell in re.split("[\t,;]", line))
-        entry = next((cell for cell in cells if not _POLARITY.fullmatch(cell)), "")
-        entry = " ".join(_PART_OF_SPEECH.sub("", entry).split())
-        if line.startswith("# ") or (not entries and _HEADING.fullmatch(entry)) or not normalize(entry):
+        entry = _entry_in(line)
+        is_heading = not entries and _HEADING.fullmatch(entry)
+        if line.startswith("# ") or is_heading or not normalize(entry):
             continue
-        has_list |= bool(re.search(r"[,;、，]\s*\w", line))
+        if _LIST.search(line):
+            has_list = True
         if len(entry) > MAX_ENTRY_LENGTH:
             raise InputError(
                 gettext_noop("Line %(line)s is too long for a dictionary entry. Write one entry a line."),
@@ -45,6 +46,13 @@ def read_dictionary(file: IO[bytes]) -> list[str]:
 
 
 def builtin_dictionary() -> list[str]:
-    """The general evaluative dictionary that ships with PSSA."""
+    """Return the general evaluative dictionary that ships with PSSA."""
     with files("pssa_core").joinpath("data/evaluative.txt").open("rb") as file:
         return read_dictionary(file)
+
+
+def _entry_in(line: str) -> str:
+    """Return the first cell that is not a polarity, without its parts of speech."""
+    cells = (cell.strip().strip('"') for cell in re.split("[\t,;]", line))
+    entry = next((cell for cell in cells if not _POLARITY.fullmatch(cell)), "")
+    return " ".join(_PART_OF_SPEECH.sub("", entry).split())

@@ -1,4 +1,4 @@
-"""Lists of post ids."""
+"""Read lists of post ids, typed or in a file."""
 
 from itertools import islice
 from typing import IO, Any
@@ -23,17 +23,20 @@ def listed_ids(ids: list[str]) -> list[str]:
 
 
 def read_ids(file: IO[bytes], name: str) -> list[str]:
-    """A file's column of ids or of addresses, or its only one."""
-    rows = limited(list(islice(read_rows(file, name, Columns(optional=True, long=True)), MOST_IDS + 1)))
+    """Return a file's column of ids or of addresses, or its only column."""
+    all_rows = read_rows(file, name, Columns(optional=True, long=True))
+    rows = limited(list(islice(all_rows, MOST_IDS + 1)))
     if not rows or id_among(rows[0].header) is not None:
         return listed_ids([row.post.id for row in rows])
     if rows[0].has(*_ADDRESS):
         return listed_ids([str(row.get(*_ADDRESS) or "") for row in rows])
     if len(rows[0].header) > 1:
         raise InputError(gettext_noop("The file needs a column named id, or only one id a line."))
-    first = [] if rows[0].post.text else rows[0].header  # With no header, the first id was taken for one.
-    lines = [*first, *(row.post.text or str(row.cells[0]) for row in rows)]
-    return listed_ids(lines[id_among(lines[:1]) is not None :])
+    lines = [row.post.text or str(row.cells[0]) for row in rows]
+    if not rows[0].post.text:  # The file has no header, so its first id was taken for one.
+        lines = [*rows[0].header, *lines]
+    starts_with_a_heading = id_among(lines[:1]) is not None
+    return listed_ids(lines[1:] if starts_with_a_heading else lines)
 
 
 def limited(ids: list[Any]) -> list[Any]:

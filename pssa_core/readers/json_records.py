@@ -1,4 +1,4 @@
-"""JSON objects: one a line, in an array, or one after another."""
+"""Read JSON objects that come one a line, in an array, or one after another."""
 
 import json
 import re
@@ -20,7 +20,10 @@ _NEAR_THE_END = 10  # of what has been read, where a fault may only be a token c
 
 
 def read_json(file: IO[bytes], columns: Columns) -> Iterator[Row]:
-    locate = lru_cache(maxsize=100)(lambda keys: columns.locate(keys, line))
+    @lru_cache(maxsize=100)  # Most objects of a file have the same keys.
+    def locate(keys: tuple[str, ...]) -> list[int | None]:
+        return columns.locate(keys, line)
+
     for line, value in json_objects(file):
         try:
             records = list(flattened(value))
@@ -36,25 +39,28 @@ def read_json(file: IO[bytes], columns: Columns) -> Iterator[Row]:
 
 
 def json_objects(file: IO[bytes]) -> Iterator[tuple[int, Record]]:
-    """Each with the line on which it starts. Only one is in memory at a time."""
+    """Yield each object with the line on which it starts. Only one is in memory at a time."""
     pieces = read_pieces(file)
-    text, line, in_array, ended = next(pieces, ""), 1, False, False
-    at, counted = _end_of(_START, text, 0), 0
-    while (at := _end_of(_BETWEEN, text, at)) < len(text) or not ended:
-        line, counted = line + text.count("\n", counted, at), at
-        if text[at : at + 1] == ("]" if in_array else "["):
-            at, in_array = at + 1, not in_array
+    text = next(pieces, "")  # the part of the file that is in memory
+    at = _end_of(_START, text, 0)
+    line = 1
+    counted_to = 0  # the place in `text` that `line` is the line of
+    in_array = False
+    file_has_ended = False
+    while (at := _end_of(_BETWEEN, text, at)) < len(text) or not file_has_ended:
+        line += text.count("\n", counted_to, at)
+        counted_to = at
+        if text.startswith("]" if in_array else "[", at):
+            in_array = not in_array
+            at += 1
             continue
         try:
             value, at = _DECODER.raw_decode(text, at)
         except json.JSONDecodeError as error:
-            cut_short = error.pos > len(text) - _NEAR_THE_END or error.msg.startswith("Unterminated")
-            if ended or not cut_short:
-                unfinished = not text[error.pos :].strip()
-                raise _invalid(line if unfinished else line + text.count("\n", at, error.pos)) from None
-            text, at, counted = _longer(text[at:], pieces, line), 0, 0
-            ended = text.endswith("\0")
-            text = text.removesuffix("\0")
+            if file_has_ended or not _may_be_cut_short(error):
+                raise _invalid(_line_of_fault(error, at, line)) from None
+            text, file_has_ended = _read_further(text[at:], pieces, line)
+            at = counted_to = 0
             continue
         except RecursionError:
             raise _invalid(line) from None
@@ -65,18 +71,35 @@ def json_objects(file: IO[bytes]) -> Iterator[tuple[int, Record]]:
         raise _invalid(line)
 
 
-def _longer(text: str, pieces: Iterator[str], line: int) -> str:
-    """Twice as long, so that a large object is not parsed too often. NUL marks the file's end."""
+def _may_be_cut_short(error: json.JSONDecodeError) -> bool:
+    return error.pos > len(error.doc) - _NEAR_THE_END or error.msg.startswith("Unterminated")
+
+
+def _line_of_fault(error: json.JSONDecodeError, start: int, first_line: int) -> int:
+    """Return the fault's own line, or the object's first line if the object is never finished."""
+    if not error.doc[error.pos :].strip():
+        return first_line
+    return first_line + error.doc.count("\n", start, error.pos)
+
+
+def _read_further(text: str, pieces: Iterator[str], line: int) -> tuple[str, bool]:
+    """Return the text made twice as long, so that a large object is seldom parsed again.
+
+    The second value says whether the file has ended.
+    """
     if len(text) > MAX_OBJECT_LENGTH:
         raise InputError(
             gettext_noop("Line %(line)s starts a JSON object that is too large. Write one post a line."),
             line=line,
         )
-    parts, size = [text], 0
-    while size <= len(text) and parts[-1] != "\0":
-        parts.append(next(pieces, "\0"))
-        size += len(parts[-1])
-    return "".join(parts)
+    parts = [text]
+    added = 0
+    for piece in pieces:
+        parts.append(piece)
+        added += len(piece)
+        if added > len(text):
+            return "".join(parts), False
+    return "".join(parts), True
 
 
 def _end_of(pattern: re.Pattern[str], text: str, start: int) -> int:

@@ -1,4 +1,4 @@
-"""Bytes to lines of text."""
+"""Detect a file's encoding, and read it as lines of text."""
 
 import io
 import re
@@ -23,22 +23,25 @@ def encoding_of(file: IO[bytes]) -> str:
 
 
 def read_lines(file: IO[bytes]) -> Generator[str, None, None]:
-    """Lines ending in a line feed, whichever line breaks the file has."""
-    rest, number = "", 0
+    """Yield lines that end in a line feed, whichever line breaks the file has."""
+    rest = ""
+    lines_read = 0
     for piece in read_pieces(file):
         *lines, rest = (rest + piece).split("\n")
         for line in lines:
             yield line.removeprefix("\ufeff") + "\n"
-        number += len(lines)
+        lines_read += len(lines)
         if len(rest) > MAX_LINE_LENGTH:
-            raise InputError(gettext_noop("Line %(line)s is too long to be a post."), line=number + 1)
+            raise InputError(gettext_noop("Line %(line)s is too long to be a post."), line=lines_read + 1)
     if rest:
         yield rest.removeprefix("\ufeff")
 
 
 def read_pieces(file: IO[bytes]) -> Iterator[str]:
+    """Yield the file's text in pieces of a fixed length."""
     # Undecodable bytes are let through so that the error can name their line.
-    text, line = io.TextIOWrapper(file, encoding_of(file), errors="surrogateescape"), 1
+    text = io.TextIOWrapper(file, encoding_of(file), errors="surrogateescape")
+    line = 1
     try:
         while piece := text.read(_PIECE_LENGTH):
             if fault := _UNDECODED.search(piece):
@@ -53,12 +56,13 @@ def read_pieces(file: IO[bytes]) -> Iterator[str]:
 
 
 def _sample(file: IO[bytes]) -> bytes:
-    """The start of the file, cut at a line break so that no character is split."""
+    """Return the start of the file, cut at a line break so that no character is split."""
     head = file.read(_SAMPLE_BYTES)
     file.seek(0)
     if len(head) < _SAMPLE_BYTES:
         return head
-    return head.rpartition(b"\n\0")[0] or head.rpartition(b"\n")[0] or head
+    utf_16_lines = head.rpartition(b"\n\0")[0]
+    return utf_16_lines or head.rpartition(b"\n")[0] or head
 
 
 def _unreadable(line: int) -> InputError:
