@@ -1,1 +1,1 @@
-"""The PSSA method as a library: text, readers, prefilters, sampling, consensus and stopping."""
+"""The PSSA method as a library: text, readers, prefilters, plans, models and the crowd's rules."""

@@ -1,4 +1,4 @@
-"""Posts of many sentences, in which each sentence is labelled by itself."""
+"""Split long posts into sentences that are labelled one by one, and give each sentence its context."""
 
 import re
 from collections import defaultdict
@@ -10,6 +10,7 @@ from typing import NamedTuple
 from pssa_core.corpus import Context, Page
 from pssa_core.dates import JAPAN, parse_date
 from pssa_core.readers import Row
+from pssa_core.readers.columns import MAX_NAME_LENGTH
 from pssa_core.text import digest_of, normalize, storable
 
 # An ending inside brackets does not count, unless they never close on that line.
@@ -18,7 +19,9 @@ _SENTENCE = re.compile(
     r"(?:[。．！？!?]+[」』）)♪…]*|$)",
     re.MULTILINE,
 )
-_LONGEST_GAP = 30
+_LONGEST_GAP = 30  # of missing sentences. No model looks further back.
+_MAX_TITLE_LENGTH = 500
+_MAX_ID_LENGTH = MAX_NAME_LENGTH - 10  # A sentence's number is added to it.
 _TITLE = ("title", "タイトル", "題名", "件名")
 
 
@@ -34,27 +37,26 @@ def sentences(text: str) -> list[str]:
 
 
 def title_of(row: Row) -> str:
-    return storable(str(row.get(*_TITLE) or ""))[:500]
+    return storable(str(row.get(*_TITLE) or ""))[:_MAX_TITLE_LENGTH]
 
 
 def documents(rows: Iterable[Row]) -> Iterator[Document]:
     """Rows in a run that share a `document` are its sentences. Any other row is split."""
-    for name, run in groupby(rows, lambda row: str(row.get("document") or "")):
+    for name, run in groupby(rows, _document_name):
         if name:
-            own = sorted(run, key=_position)
-            yield Document(storable(name)[:200], title_of(own[0]), own[0].post.date, own)
+            ordered = sorted(run, key=_position)
+            first = ordered[0]
+            yield Document(storable(name)[:MAX_NAME_LENGTH], title_of(first), first.post.date, ordered)
         else:
             yield from map(_split, run)
 
 
 def _split(row: Row) -> Document:
     post = row.post
-    parts = [
-        row._replace(
-            post=post._replace(text=text, id=post.id and f"{post.id[:190]}#{number}", sentence=number)
-        )
-        for number, text in enumerate(sentences(post.text) or [""], 1)
-    ]
+    parts = []
+    for number, text in enumerate(sentences(post.text), 1):
+        sentence_id = f"{post.id[:_MAX_ID_LENGTH]}#{number}" if post.id else ""
+        parts.append(row._replace(post=post._replace(text=text, id=sentence_id, sentence=number)))
     return Document(post.id, title_of(row), post.date, parts if len(parts) > 1 else [row])
 
 
@@ -68,29 +70,43 @@ def sentence_digest(document_digest: int, position: int) -> int:
 
 
 def page_of(name: str, title: str, moment: datetime | None, texts: Iterable[str]) -> Page:
-    return Page(
-        name, normalize(title), moment and moment.astimezone(JAPAN).date(), tuple(map(normalize, texts))
-    )
+    day = moment.astimezone(JAPAN).date() if moment else None
+    return Page(name, normalize(title), day, tuple(map(normalize, texts)))
 
 
 def contexts_of(rows: Sequence[Row]) -> list[Context | None]:
-    """Rows that share a `document` may come in any order. A missing position is an empty sentence."""
-    members: dict[str, list[int]] = defaultdict(list)
-    for at, row in enumerate(rows):
-        members[str(row.get("document") or "") or f"\0{row.post.text}"].append(at)
-    found: list[Context | None] = [None] * len(rows)
-    for name, own in members.items():
-        texts: list[str] = []
-        places, last = {}, None
-        for position, at in sorted((_position(rows[at]), at) for at in own):
-            texts += [""] * min(_LONGEST_GAP, 0 if last is None else position - last - 1)
-            places[at], last = len(texts), position
-            texts.append(rows[at].post.text)
-        first = rows[own[0]]
+    """Return each row's context. Rows that share a `document` may come in any order."""
+    indexes_by_name: dict[str, list[int]] = defaultdict(list)
+    for index, row in enumerate(rows):
+        # A row with no document is named by its text, after a NUL that sets it apart from real names.
+        indexes_by_name[_document_name(row) or f"\0{row.post.text}"].append(index)
+    contexts: list[Context | None] = [None] * len(rows)
+    for name, indexes in indexes_by_name.items():
+        first = rows[indexes[0]]
+        ordered = sorted(indexes, key=lambda index: _position(rows[index]))
+        texts, places = _laid_out([rows[index] for index in ordered])
         page = page_of(name, title_of(first), parse_date(first.post.date), texts)
-        for at, place in places.items():
-            found[at] = Context(page, place)
-    return found
+        for index, place in zip(ordered, places, strict=True):
+            contexts[index] = Context(page, place)
+    return contexts
+
+
+def _laid_out(ordered: list[Row]) -> tuple[list[str], list[int]]:
+    """Return a document's sentences, with "" for each missing one, and each row's place among them."""
+    texts: list[str] = []
+    places = []
+    expected = _position(ordered[0])
+    for row in ordered:
+        position = _position(row)
+        texts += [""] * min(position - expected, _LONGEST_GAP)
+        places.append(len(texts))
+        texts.append(row.post.text)
+        expected = position + 1
+    return texts, places
+
+
+def _document_name(row: Row) -> str:
+    return str(row.get("document") or "")
 
 
 def _position(row: Row) -> int:

@@ -1,4 +1,4 @@
-"""Domains as groups of keywords."""
+"""Put posts into domains by their keywords."""
 
 from collections.abc import Mapping, Sequence
 
@@ -16,7 +16,11 @@ class KeywordDomains:
 
     def domain(self, normalized: str) -> str:
         matches = self._search.find(normalized, overlapping=True)
-        return self.pairs[min(matches)[0]][0] if matches else ""
+        if not matches:
+            return ""
+        first_listed, _, _ = min(matches)
+        domain, _ = self.pairs[first_listed]
+        return domain
 
     def of_each(self, texts: Sequence[str]) -> list[str]:
         return list(map(self.domain, texts))

@@ -35,27 +35,27 @@ def is_distinctive(normalized: str) -> bool:
 
 
 def own_mark(post_id: str, normalized: str) -> int:
-    """Stands for this text under this id, and for no other post."""
+    """Return the mark that stands for this text under this id, and for no other post."""
     return _mark("own", without_upload(post_id), body_of(normalized))
 
 
 def barred_id_mark(post_id: str) -> int:
-    """Stands for whatever has this id."""
+    """Return the mark that stands for whatever has this id."""
     return _mark("id", post_id)
 
 
 def spent_id_mark(post_id: str) -> int:
-    """Says that a post with this id was erased. It keeps nothing out."""
+    """Return the mark that says that a post with this id was erased. It keeps nothing out."""
     return _mark("spent", post_id)
 
 
 def sentence_mark(digest: int) -> int:
-    """Stands for one place in one text."""
+    """Return the mark that stands for one place in one text."""
     return _mark("sentence", str(digest))
 
 
 def holder_mark(normalized_document: str) -> int:
-    """Stands for a document that has lost a sentence, wherever it is one whole post."""
+    """Return the mark that stands for a document that has lost a sentence, where it is one whole post."""
     return _mark("holder", body_of(normalized_document))
 
 
@@ -79,7 +79,8 @@ def marks_of_originals(normalized: str, unit: Unit, digest: int = 0) -> list[int
     if unit is Unit.SENTENCE and not is_distinctive(normalized):
         return marks
     bodies = [body_of(normalized)]
-    for repost in _REPOST.finditer(normalized) if "@" in normalized else ():
+    reposts = _REPOST.finditer(normalized) if "@" in normalized else ()  # The check is far quicker.
+    for repost in reposts:
         reposted = body_of(normalized[repost.end() :])
         bodies.append(reposted)
         if _CUT.search(reposted):
@@ -91,7 +92,7 @@ def marks_of_originals(normalized: str, unit: Unit, digest: int = 0) -> list[int
 
 
 class Erased:
-    """What a project's erasures have left, for an import to ask."""
+    """This holds the marks that a project's erasures have left, for an import to ask."""
 
     def __init__(self, marks: Iterable[int]) -> None:
         self._marks = set(marks)
@@ -112,7 +113,8 @@ class Erased:
 
 
 def _opening_marks(cut_body: str) -> list[int]:
-    end = min(len(cut_body) - _BROKEN_END, _LONGEST_OPENING) // _OPENING_STEP * _OPENING_STEP
+    intact = min(len(cut_body) - _BROKEN_END, _LONGEST_OPENING)
+    end = intact // _OPENING_STEP * _OPENING_STEP
     return [_mark("opening", cut_body[:end])] if end > 0 else []
 
 

@@ -11,7 +11,7 @@ def gettext_noop(message: str) -> str:
 
 
 class InputError(ValueError):
-    """Bad input. The template stays apart from its values, so that a caller can translate it."""
+    """The input is bad. The template stays apart from its values, so that a caller can translate it."""
 
     def __init__(self, template: str, **values: object) -> None:
         super().__init__(worded(template, values))
@@ -19,9 +19,10 @@ class InputError(ValueError):
         self.values = values
 
     def within(self, name: str) -> "InputError":
-        """The same, in a member of an archive."""
+        """Return the same error, naming the member of an archive in which it was found."""
         return InputError(self.template, **{**self.values, _WITHIN: name})
 
 
 def worded(template: str, values: dict[str, Any]) -> str:
-    return (f"{values[_WITHIN]}: " if _WITHIN in values else "") + template % values
+    message = template % values
+    return f"{values[_WITHIN]}: {message}" if _WITHIN in values else message

@@ -1,4 +1,4 @@
-"""What samples say about the whole pool."""
+"""Estimate shares of the whole pool from samples, and choose the size of the evaluation sample."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -12,19 +12,23 @@ from scipy.special import betaincinv
 from pssa_core.stopping import ratio
 
 
+_LOW_END, _HIGH_END = 0.025, 0.975  # of a 95% interval
+_USEFUL_SAMPLE = 100  # posts
+
+
 class Estimate(NamedTuple):
     value: float
     low: float  # of the 95% interval
     high: float
 
     def within(self, least: float, most: float) -> "Estimate":
-        """For a value that is known for certain to lie between these."""
+        """Clip the estimate to the range in which the true value is certain to lie."""
         return Estimate(*(min(max(least, each), most) for each in self))
 
 
 @dataclass(frozen=True)
 class Share:
-    """Some labelled posts, and how many of them are in the rare class."""
+    """A share counts some labelled posts, and those of them that are in the rare class."""
 
     positives: int = 0
     labelled: int = 0
@@ -42,12 +46,12 @@ class Share:
 
 
 def evaluation_size(budget: int) -> int:
-    """A tenth, as in the paper. A small project takes up to a quarter, to come nearer to 100."""
-    return max(budget // 10, min(100, budget // 4))
+    """Return a tenth of the budget, as in the paper. A small project takes up to a quarter."""
+    return max(budget // 10, min(_USEFUL_SAMPLE, budget // 4))
 
 
 def labels_saved(found: Share, prevalence: Estimate, pool: int) -> Estimate:
-    """The random labels that would find as many, at most the whole pool, less the labels that it took."""
+    """Return how many more labels random picks would need to find as many, at most the whole pool."""
 
     def saved_at(rate: float) -> int:
         return round(min(pool, found.positives / rate)) - found.labelled
@@ -60,20 +64,22 @@ def sample_size_for(posts: int, wanted: int, rate: float | None = None) -> int:
 
     Half of the posts are always left for the blocks.
     """
-    return min(wanted, posts // 2, wanted if rate is None else math.ceil(rate * posts))
+    size = min(wanted, posts // 2)
+    return size if rate is None else min(size, math.ceil(rate * posts))
 
 
 def share(hits: ArrayLike, weights: ArrayLike) -> Estimate:
-    """A weighted share with Clopper and Pearson's interval, on Kish's effective sample size.
+    """Return a weighted share with Clopper and Pearson's interval, on Kish's effective sample size.
 
     Unlike the normal approximation, it keeps its coverage when the sample has few positives or none.
     """
     weights = np.asarray(weights, float)
     value = float(np.average(np.asarray(hits), weights=weights))
     size = weights.sum() ** 2 / (weights**2).sum()
-    positives, negatives = value * size, (1 - value) * size
-    low = betaincinv(positives, negatives + 1, 0.025) if value > 0 else 0
-    high = betaincinv(positives + 1, negatives, 0.975) if value < 1 else 1
+    positives = value * size
+    negatives = (1 - value) * size
+    low = betaincinv(positives, negatives + 1, _LOW_END) if value > 0 else 0
+    high = betaincinv(positives + 1, negatives, _HIGH_END) if value < 1 else 1
     return Estimate(value, float(low), float(high))
 
 
@@ -85,15 +91,17 @@ def stratified_share(strata: Sequence[Share], sizes: Sequence[float]) -> Estimat
 
 
 def pool_weights(blocks: Sequence[int], probabilities: Sequence[float]) -> NDArray[np.float64]:
-    """How many posts of the pool each drawn post stands for (Des Raj's estimator).
+    """Return how many posts of the pool each drawn post stands for (Des Raj's estimator).
 
     Each block is a sample of the posts left before it. With the earlier blocks, which are known whole, it
     describes the pool. These descriptions are averaged by the number of random picks that each rests on.
     """
     chance = np.asarray(probabilities, float)
-    _, order = np.unique(blocks, return_inverse=True)
-    say = np.bincount(order, chance < 1)
-    if not say.any():
+    _, block_of_post = np.unique(blocks, return_inverse=True)
+    random_picks = np.bincount(block_of_post, chance < 1)
+    if not random_picks.any():
         return np.ones(len(chance))
-    shares = say / say.sum()
-    return np.asarray(shares[order] / chance + (1 - np.cumsum(shares))[order].clip(0), np.float64)
+    block_shares = random_picks / random_picks.sum()
+    in_own_block = block_shares[block_of_post] / chance
+    in_later_blocks = (1 - np.cumsum(block_shares))[block_of_post].clip(0)
+    return np.asarray(in_own_block + in_later_blocks, np.float64)

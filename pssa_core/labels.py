@@ -22,7 +22,8 @@ class LabelSet:
 
     def allows(self, names: Collection[str]) -> bool:
         chosen = set(names)
-        return bool(chosen) and chosen.issubset(self.names if len(chosen) == 1 else self.combinable)
+        allowed = self.names if len(chosen) == 1 else self.combinable
+        return bool(chosen) and chosen.issubset(allowed)
 
     def is_rare(self, names: Iterable[str]) -> bool:
         return any(name in self.rare for name in names)
@@ -31,12 +32,13 @@ class LabelSet:
         return [name for name in self.names if name in names]
 
     def choices(self, fixed: Sequence[list[str]] = ()) -> list[list[str]]:
-        """The answers that get a button: each label, and after them the pair, where just two can be combined.
+        """Return the answers that get a button: each label, and the pair if just two can be combined.
 
         The `fixed` ones come first, so that their keys keep their meaning.
         """
         choices = [[name] for name in self.names]
-        if len(pair := self.combinable) == 2:
-            choices.insert(self.names.index(pair[1]) + 1, pair)
+        if len(self.combinable) == 2:
+            after_both = self.names.index(self.combinable[1]) + 1
+            choices.insert(after_both, self.combinable)
         taken = list(map(set, fixed))
         return [*fixed, *(choice for choice in choices if set(choice) not in taken)]

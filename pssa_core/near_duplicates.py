@@ -13,12 +13,13 @@ from pssa_core.text import URL_TOKEN
 
 TWIN_SIMILARITY = 80  # per cent of the characters, in order
 _BANDS, _ROWS = 12, 3  # finds 95% of the pairs that share 60% of their trigrams
+_GRAM_LENGTH = 3
 _PAIRS_AT_ONCE = 10_000_000
 _BEFORE_AN_ATTACHMENT = re.compile(f"#|{URL_TOKEN}")
 
 
 def resemble_any(texts: Sequence[str], others: Sequence[str]) -> NDArray[np.bool_]:
-    """Which normalised texts are nearly the same as one of the others, with or without their hashtags."""
+    """Return which normalised texts are nearly the same as one of the others, with or without hashtags."""
     found = _are_similar(texts, others)
     if any(map(_BEFORE_AN_ATTACHMENT.search, (*texts, *others))):
         found |= _are_similar(list(map(_body, texts)), list(map(_body, others)))
@@ -55,11 +56,8 @@ class NearDuplicates:
         return self.original_of(text) not in (None, text)
 
     def original_of(self, text: str) -> str | None:
-        """An earlier text that this one resembles. If there is none, this one is remembered."""
-        minhash = RMinHash(num_perm=_BANDS * _ROWS, seed=0)
-        minhash.update([text[at : at + 3] for at in range(max(1, len(text) - 2))])
-        digest = minhash.digest()
-        bands = [hash((at, *digest[at : at + _ROWS])) for at in range(0, len(digest), _ROWS)]
+        """Return an earlier text that this one resembles. If there is none, remember this one."""
+        bands = _bands_of(text)
         candidates = self._database.execute(
             "SELECT text FROM texts WHERE id IN "
             f"(SELECT text_id FROM bands WHERE band IN ({', '.join('?' * _BANDS)}))",
@@ -68,8 +66,19 @@ class NearDuplicates:
         for (other,) in candidates.fetchall():
             if fuzz.ratio(text, other, score_cutoff=TWIN_SIMILARITY):
                 return str(other)
-        number = self._database.execute("INSERT INTO texts (text) VALUES (?)", [text]).lastrowid
-        self._database.executemany(
-            "INSERT OR IGNORE INTO bands VALUES (?, ?)", [(band, number) for band in bands]
-        )
+        self._remember(text, bands)
         return None
+
+    def _remember(self, text: str, bands: list[int]) -> None:
+        text_id = self._database.execute("INSERT INTO texts (text) VALUES (?)", [text]).lastrowid
+        rows = [(band, text_id) for band in bands]
+        self._database.executemany("INSERT OR IGNORE INTO bands VALUES (?, ?)", rows)
+
+
+def _bands_of(text: str) -> list[int]:
+    """Return hashes of which two similar texts are likely to share at least one."""
+    starts = range(max(1, len(text) - _GRAM_LENGTH + 1))
+    minhash = RMinHash(num_perm=_BANDS * _ROWS, seed=0)
+    minhash.update([text[at : at + _GRAM_LENGTH] for at in starts])
+    digest = minhash.digest()
+    return [hash((at, *digest[at : at + _ROWS])) for at in range(0, len(digest), _ROWS)]

@@ -26,6 +26,8 @@ TAGS = (
 )
 
 _CHOICE = re.compile(r"([^\[\]]*)(?:\[([^\[\]]+)\])?")
+_GAP = re.compile(r"[~〜]|\.{3}")
+_SIGN_OF_A_PATTERN = re.compile(r"[|｜\[［]")
 _SENTENCE_END = re.compile(r"[。.!?…‥♪」)]+")
 Positions = NDArray[np.intp]
 
@@ -36,7 +38,7 @@ class Choice(NamedTuple):
 
 
 class Spans(NamedTuple):
-    """Matches, as the position of each one's first word and the position after its last."""
+    """Each match is given by the position of its first word and the position after its last."""
 
     starts: Positions
     ends: Positions
@@ -52,11 +54,7 @@ class Pattern:
     def __init__(self, source: str) -> None:
         self.source = source
         plain = re.sub(r"\s*\|\s*", "|", unicodedata.normalize("NFKC", source))
-        self._pieces = [
-            [[self._choice(choice) for choice in part.split("|")] for part in piece.split()]
-            for piece in re.split("[~〜]|\\.{3}", plain)
-            if piece.strip()
-        ]
+        self._pieces = [self._parts(piece) for piece in _GAP.split(plain) if piece.strip()]
         if not self._pieces or len(source) > MAX_PATTERN_LENGTH:
             raise self._unreadable()
 
@@ -66,9 +64,16 @@ class Pattern:
             found = _followed_by(found, index.sequence(piece), index.words)
         return found
 
+    def _parts(self, piece: str) -> list[list[Choice]]:
+        """Read what stands between two gaps, as a list of alternatives for each part."""
+        return [list(map(self._choice, part.split("|"))) for part in piece.split()]
+
     def _choice(self, source: str) -> Choice:
         parsed = _CHOICE.fullmatch(source)
-        if not parsed or not any(choice := Choice(normalize(parsed[1]), parsed[2] or "")):
+        if not parsed:
+            raise self._unreadable()
+        choice = Choice(text=normalize(parsed[1]), tag=parsed[2] or "")
+        if not choice.text and not choice.tag:
             raise self._unreadable()
         if choice.tag and choice.tag not in TAGS:
             raise InputError(
@@ -99,15 +104,16 @@ def check_patterns(sources: Sequence[str]) -> None:
 
 
 def typed_patterns(text: str) -> list[str]:
-    """One a line. Plain words may also be separated by commas."""
-    lines = (
-        [line] if re.search(r"[|｜\[［]", line) else re.split("[,，、､]", line) for line in text.splitlines()
-    )
-    return list(dict.fromkeys(part.strip() for line in lines for part in line if part.strip()))
+    """Read one pattern a line. Plain words may also be separated by commas."""
+    patterns = []
+    for line in text.splitlines():
+        parts = [line] if _SIGN_OF_A_PATTERN.search(line) else re.split("[,，、､]", line)
+        patterns += [part.strip() for part in parts if part.strip()]
+    return list(dict.fromkeys(patterns))
 
 
 class WordIndex:
-    """Finds words by spelling or tag."""
+    """The index finds words by their spelling or their tag."""
 
     def __init__(self, words: Words) -> None:
         self.words = words
@@ -115,9 +121,11 @@ class WordIndex:
         for number, word in enumerate(words.vocabulary):
             for spelling in {word.surface, word.base}:
                 self._spelled[spelling].append(number)
-        self._tagged: dict[str, NDArray[np.bool_]] = {"": np.arange(len(words.vocabulary)) > 0}
+        all_but_the_end = np.arange(len(words.vocabulary)) > 0
+        self._tagged: dict[str, NDArray[np.bool_]] = {"": all_but_the_end}
 
     def sequence(self, parts: list[list[Choice]]) -> Spans:
+        """Return the matches of parts that follow each other directly."""
         found = None
         for part in parts:
             found = _union([spans for choice in part for spans in self._extend(found, choice)])
@@ -125,6 +133,7 @@ class WordIndex:
         return found
 
     def _extend(self, before: Spans | None, choice: Choice) -> Iterator[Spans]:
+        """Yield the matches that go on with the choice. With none `before`, they may start anywhere."""
         if not choice.text:
             yield self._step(before, self._with_tag(choice.tag))
             return
@@ -144,12 +153,14 @@ class WordIndex:
             yield whole
 
     def _step(self, before: Spans | None, wanted: NDArray[np.bool_]) -> Spans:
+        """Add one word to each match, and keep the match if that word is wanted."""
         ids = self.words.ids
         if before is None:
             starts = np.flatnonzero(wanted[ids])
             return Spans(starts, starts + 1)
         inside = ids[before.ends - 1] != 0  # Nothing follows the end of a text.
-        starts, ends = before.starts[inside], before.ends[inside]
+        starts = before.starts[inside]
+        ends = before.ends[inside]
         fits = wanted[ids[ends]]
         return Spans(starts[fits], ends[fits] + 1)
 
@@ -166,14 +177,19 @@ def _has_tag(word: Morpheme, tag: str) -> bool:
 
 
 def _union(ways: list[Spans]) -> Spans:
-    """In order, with one match for each end."""
+    """Return all the matches in order, with only one for each end."""
     nothing = np.empty(0, np.intp)
-    ends, first = np.unique(np.concatenate([nothing, *(way.ends for way in ways)]), return_index=True)
-    return Spans(np.concatenate([nothing, *(way.starts for way in ways)])[first], ends)
+    starts = np.concatenate([nothing, *(way.starts for way in ways)])
+    ends = np.concatenate([nothing, *(way.ends for way in ways)])
+    distinct_ends, first = np.unique(ends, return_index=True)
+    return Spans(starts[first], distinct_ends)
 
 
 def _followed_by(earlier: Spans, later: Spans, words: Words) -> Spans:
+    """Join each later match to the nearest earlier one in the same text."""
     nearest = np.searchsorted(earlier.ends, later.starts, side="right") - 1
-    starts, ends = earlier.starts[nearest[nearest >= 0]], later.ends[nearest >= 0]
+    has_one_before = nearest >= 0
+    starts = earlier.starts[nearest[has_one_before]]
+    ends = later.ends[has_one_before]
     same_text = words.text_at(starts) == words.text_at(ends - 1)
     return Spans(starts[same_text], ends[same_text])

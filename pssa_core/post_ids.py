@@ -40,29 +40,34 @@ def spellings(written: str) -> list[str]:
     exact = written.strip()
     visible = "".join(filter(str.isprintable, unicodedata.normalize("NFKC", exact).replace("\t", " ")))
     plain = _DRESSING.sub("", visible.strip(_WRAPPING)).strip(_WRAPPING)
-    address = _ADDRESS_ON_X.fullmatch(plain)
-    return [exact, exact.strip(_WRAPPING), plain, *(address.groups() if address else ())]
+    ways = [exact, exact.strip(_WRAPPING), plain]
+    if address := _ADDRESS_ON_X.fullmatch(plain):
+        ways.append(address[1])
+    return ways
 
 
 def possible_ids(written: str, *, split: bool) -> Iterator[str]:
     """Yield every id that `meant_ids` asks about."""
     yield from spellings(written)
-    for part in _parts(written) if split else ():
-        yield from possible_ids(part, split=True)
+    if split:
+        for part in _parts(written):
+            yield from possible_ids(part, split=True)
 
 
 def meant_ids(written: str, known: Container[str], *, split: bool) -> list[str]:
     """With `split`, it may be several ids. A known id is never taken apart, so `12 34` can be one."""
     ways = spellings(written)
-    if found := [each for each in ways if each in known]:
-        return found[:1]
-    if parts := _parts(written) if split else []:
+    for way in ways:
+        if way in known:
+            return [way]
+    if split and (parts := _parts(written)):
         return [each for part in parts for each in meant_ids(part, known, split=True)]
-    return ways[-1:] if ways[-1] else []
+    plainest = ways[-1]
+    return [plainest] if plainest else []
 
 
 def _parts(written: str) -> list[str]:
-    """Return nothing if it does not look like a list."""
+    """Split a list of ids. Return nothing if the text does not look like one."""
     if len(parts := _COMMAS.split(written)) > 1:
         return parts
     words = written.split()

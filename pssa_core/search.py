@@ -6,7 +6,7 @@ from ahocorasick_rs import AhoCorasick, MatchKind
 
 
 class Search:
-    """An automaton that can be sent to another process."""
+    """This is an Aho-Corasick automaton that can be pickled. A match is (string's index, start, end)."""
 
     def __init__(self, strings: Iterable[str], longest_wins: bool = False) -> None:
         self._strings = list(strings)

@@ -1,4 +1,4 @@
-"""Which of a file's posts to keep."""
+"""Decide which of a file's posts an import keeps."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -16,6 +16,7 @@ CHOICES = (
     DropReason.DUPLICATE,
     DropReason.NEAR_DUPLICATE,
 )
+_DROPPED_BY_DEFAULT = [reason.value for reason in CHOICES if reason != DropReason.NEAR_DUPLICATE]
 _KEYWORD = ("keyword", "キーワード", "検索キーワード", "検索語", "query")
 
 
@@ -23,21 +24,23 @@ _KEYWORD = ("keyword", "キーワード", "検索キーワード", "検索語", 
 class Rules:
     """A post's keyword is the first of `keywords` in it. Without those: its keyword column, or its domain."""
 
-    drop: list[str] = field(default_factory=lambda: [reason.value for reason in CHOICES[:-1]])
+    drop: list[str] = field(default_factory=_DROPPED_BY_DEFAULT.copy)
     keyword_cap: int | None = None
     keywords: list[str] = field(default_factory=list)
 
 
 class Sieve:
-    """Everything but exact duplicates, which the database finds."""
+    """The sieve applies every rule but the one for exact duplicates, which the database finds."""
 
     def __init__(self, rules: Rules, pool: Iterable[str] = ()) -> None:
-        self._rules, self._dropped = rules, {*rules.drop, DropReason.EMPTY, DropReason.PRIVATE}
+        self._rules = rules
+        self._dropped = {*rules.drop, DropReason.EMPTY, DropReason.PRIVATE}
         self._keywords = KeywordDomains({word: [word] for word in rules.keywords})
         self._taken: dict[str, set[int]] = defaultdict(set)
         self._near = NearDuplicates() if DropReason.NEAR_DUPLICATE in rules.drop else None
-        for text in pool if self._near else ():
-            self._is_near_duplicate(text)
+        if self._near:
+            for text in pool:
+                self._near.original_of(text)  # This makes it remember the text.
 
     def reason_to_drop(self, row: Row, normalized: str) -> DropReason | None:
         for reason in (row.post.kind, *drop_reasons(normalized)):
@@ -46,19 +49,16 @@ class Sieve:
         taken = self._taken_of_its_keyword(row, normalized) if self._rules.keyword_cap else None
         if taken is not None and len(taken) == self._rules.keyword_cap and digest_of(normalized) not in taken:
             return DropReason.OVER_CAP
-        if self._near and self._is_near_duplicate(normalized):
+        if self._near and self._near.is_near_duplicate(normalized):
             return DropReason.NEAR_DUPLICATE
         if taken is not None:
             taken.add(digest_of(normalized))
         return None
 
-    def _is_near_duplicate(self, normalized: str) -> bool:
-        return bool(self._near and self._near.is_near_duplicate(normalized))
-
     def _taken_of_its_keyword(self, row: Row, normalized: str) -> set[int] | None:
-        keyword = (
-            self._keywords.domain(normalized)
-            if self._rules.keywords
-            else row.get(*_KEYWORD) or row.post.domain
-        )
-        return self._taken[str(keyword)] if keyword else None
+        """Return the digests of the posts kept for this post's keyword, or None if it has no keyword."""
+        if self._rules.keywords:
+            keyword = self._keywords.domain(normalized)
+        else:
+            keyword = str(row.get(*_KEYWORD) or row.post.domain)
+        return self._taken[keyword] if keyword else None

@@ -11,17 +11,20 @@ _VOICING_MARKS = "ﾞﾟ"
 
 
 def folded(word: str) -> str:
-    """The word in one width and one case. Unlike `normalize`, it loses no character."""
+    """Return the word in one width and one case. Unlike `normalize`, this loses no character."""
     usual = re.sub(r"[\uff01-\uff9f]+", lambda run: unicodedata.normalize("NFKC", run[0]), word)
     return unicodedata.normalize("NFC", usual).lower().replace("〜", "~")
 
 
 def any_spelling(word: str) -> str:
-    """A regular expression for all of them, which Python and PostgreSQL read alike."""
-    return "".join(
-        f"(?:{'|'.join(map(re.escape, sorted({each, each.upper(), *_other_widths().get(each, ())})))})"
-        for each in folded(word)
-    )
+    """Return a regular expression for every spelling of the word, which Python and PostgreSQL read alike."""
+    return "".join(map(_any_form, folded(word)))
+
+
+def _any_form(character: str) -> str:
+    forms = {character, character.upper(), *_other_widths().get(character, ())}
+    alternatives = "|".join(map(re.escape, sorted(forms)))
+    return f"(?:{alternatives})"
 
 
 @cache

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from pssa_core.learning.model import Model, Prediction
 
 TABLE_ENDINGS = (".xlsx", ".csv", ".tsv", ".txt")
+_SCORE_DIGITS = 4
 
 
 class Verdict(NamedTuple):
@@ -48,35 +49,24 @@ def label_table(
     known: Mapping[str, Verdict],
     report: Callable[[], None] = lambda: None,
 ) -> dict[str, int]:
-    """Every row and column is kept, duplicates and reposts too. Returns the counts of `rows` and `found`.
+    """Write every row and column, duplicates and reposts too. Return the counts of `rows` and `found`.
 
     `known` has people's verdicts by normalised text, and those stand.
     """
     first = next(rows, None)
     if first is None:
         raise InputError(gettext_noop("The file has no posts."))
-    rows, width, counts = chain([first], rows), len(first.header), Counter(rows=0, found=0)
+    rows = chain([first], rows)
+    width = len(first.header)
+    counts = Counter(rows=0, found=0)
 
     def batches() -> Iterator[list[Sequence[object]]]:
         while batch := list(islice(rows, batch_size(model))):
-            texts = [normalize(row.post.text) for row in batch]
-            verdicts = [
-                known.get(text) or Verdict(each.positive, each.labels, round(each.score, 4))
-                for text, each in zip(texts, predict_rows(model, batch, texts), strict=True)
-            ]
-            counts.update(rows=len(batch), found=sum(bool(verdict.positive) for verdict in verdicts))
-            yield [
-                [
-                    *(
-                        unguarded(cell) if isinstance(cell, str) and ending == ".csv" else cell
-                        for cell in row.cells[:width]
-                    ),
-                    *[None] * (width - len(row.cells)),
-                    *verdict,
-                    *row.cells[width:],
-                ]
-                for row, verdict in zip(batch, verdicts, strict=True)
-            ]
+            verdicts = _verdicts(model, batch, known)
+            counts["rows"] += len(batch)
+            counts["found"] += len([verdict for verdict in verdicts if verdict.positive])
+            pairs = zip(batch, verdicts, strict=True)
+            yield [_labelled_cells(row, verdict, width, ending) for row, verdict in pairs]
             report()
 
     columns = [*first.header, *(f"pssa_{name}" for name in Verdict._fields)]
@@ -85,3 +75,20 @@ def label_table(
     else:
         file.writelines(piece.encode() for piece in write_csv(columns, batches()))
     return dict(counts)
+
+
+def _verdicts(model: "Model", rows: Sequence[Row], known: Mapping[str, Verdict]) -> list[Verdict]:
+    texts = [normalize(row.post.text) for row in rows]
+    return [
+        known.get(text) or Verdict(each.positive, each.labels, round(each.score, _SCORE_DIGITS))
+        for text, each in zip(texts, predict_rows(model, rows, texts), strict=True)
+    ]
+
+
+def _labelled_cells(row: Row, verdict: Verdict, width: int, ending: str) -> list[object]:
+    """Put the verdict after the header's `width` columns, even in a row that is shorter or longer."""
+    cells = row.cells[:width]
+    if ending == ".csv":  # Writing guards each formula again.
+        cells = [unguarded(cell) if isinstance(cell, str) else cell for cell in cells]
+    padding = [None] * (width - len(cells))
+    return [*cells, *padding, *verdict, *row.cells[width:]]

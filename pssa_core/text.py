@@ -59,7 +59,7 @@ def _neologdn(part: re.Match[str]) -> str:
 
 
 def drop_reasons(normalized: str) -> tuple[DropReason, ...]:
-    """Why the paper would leave this post out. Duplicates are posts whose normalised texts are equal."""
+    """Return the reasons in the text itself for which the paper would leave this post out."""
     if not normalized:
         return (DropReason.EMPTY,)
     if "@" not in normalized:
@@ -67,9 +67,11 @@ def drop_reasons(normalized: str) -> tuple[DropReason, ...]:
     if _REPOST.match(normalized):
         return (DropReason.REPOST,)
     if mention := _MENTION.search(normalized):
-        return (DropReason.REPLY, DropReason.MENTION) if mention.start() == 0 else (DropReason.MENTION,)
+        is_reply = mention.start() == 0
+        return (DropReason.REPLY, DropReason.MENTION) if is_reply else (DropReason.MENTION,)
     return ()
 
 
 def digest_of(text: str) -> int:
+    """Return a hash that fits a database's 64-bit integer. Digests are stored, so it must never change."""
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), signed=True)

@@ -13,7 +13,7 @@ import orjson
 Batches = Iterable[Sequence[Sequence[object]]]
 
 _FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
-_SHEET_ROWS = 1_048_575
+_SHEET_ROWS = 1_048_575  # Excel's limit, less the header
 _NEGATIVE_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")
 _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _JSON_LINE = orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY
@@ -31,10 +31,11 @@ def json_lines(records: Iterable[dict[str, object]]) -> str:
 
 
 def write_csv(columns: Sequence[str], batches: Batches) -> Iterator[str]:
-    """Starts with the byte order mark that makes Japanese Excel read UTF-8."""
+    """Yield the text in pieces, after the byte order mark that makes Japanese Excel read UTF-8."""
     yield "\ufeff" + csv_lines([columns])
     for batch in batches:
-        yield _csv(zip(*map(_column_of_cells, zip(*batch, strict=True)), strict=True))
+        cells_by_column = map(_column_of_cells, zip(*batch, strict=True))
+        yield _csv(zip(*cells_by_column, strict=True))
 
 
 def write_xlsx(columns: Sequence[str], batches: Batches, file: IO[bytes]) -> None:
@@ -46,17 +47,17 @@ def write_xlsx(columns: Sequence[str], batches: Batches, file: IO[bytes]) -> Non
     sheet = book.create_sheet()
 
     def cell(value: Any) -> Any:
-        if not isinstance(value, str | list | tuple):
+        if isinstance(value, list | tuple):
+            value = ",".join(value)
+        if not isinstance(value, str):
             return value
-        text = WriteOnlyCell(
-            sheet, _NOT_XML.sub(_excel_escape, value if isinstance(value, str) else ",".join(value))
-        )
+        text = WriteOnlyCell(sheet, _NOT_XML.sub(_excel_escape, value))
         text.data_type = "s"
         return text
 
     sheet.append(list(map(cell, columns)))
     for number, row in enumerate(chain.from_iterable(batches)):
-        if number and not number % _SHEET_ROWS:
+        if number > 0 and number % _SHEET_ROWS == 0:
             sheet = book.create_sheet()
             sheet.append(list(map(cell, columns)))
         sheet.append(list(map(cell, row)))
@@ -64,7 +65,7 @@ def write_xlsx(columns: Sequence[str], batches: Batches, file: IO[bytes]) -> Non
 
 
 def unguarded(cell: str) -> str:
-    """A CSV cell without the apostrophe that kept it from being a formula."""
+    """Return a CSV cell without the apostrophe that kept it from being a formula."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
@@ -88,7 +89,8 @@ def _column_of_cells(values: Sequence[object]) -> Iterable[object]:
     if kinds <= {int, float}:
         return values
     if kinds <= {str, tuple, bool}:
-        return map({value: _cell(value) for value in set(values)}.get, values)
+        cell_of_value = {value: _cell(value) for value in set(values)}
+        return map(cell_of_value.get, values)
     return map(_cell, values)
 
 

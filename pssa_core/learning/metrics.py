@@ -1,4 +1,4 @@
-"""How well scores tell the rare class from the rest."""
+"""Measure how well scores tell the rare class from the rest."""
 
 from dataclasses import dataclass
 
@@ -43,13 +43,14 @@ def measure(truth: NDArray[np.bool_], called: NDArray[np.bool_], weights: Floats
 def precision_recall_curve(
     truth: NDArray[np.bool_], scores: Floats, weights: Floats
 ) -> list[tuple[float, float]]:
-    """Recall and precision as the threshold falls past each positive."""
+    """Return recall and precision as the threshold falls past each positive, or an even spread of them."""
+    if not truth.any():
+        return []
     thresholds = np.unique(scores[truth])[::-1]
-    thresholds = thresholds[
-        np.unique(
-            np.linspace(0, len(thresholds) - 1, _CURVE_POINTS if truth.any() else 0).round().astype(int)
-        )
-    ]
+    spread = np.linspace(0, len(thresholds) - 1, _CURVE_POINTS).round().astype(int)
+    thresholds = thresholds[np.unique(spread)]
     found = np.array([weights[truth & (scores >= threshold)].sum() for threshold in thresholds])
     called = np.array([weights[scores >= threshold].sum() for threshold in thresholds])
-    return list(zip((found / weights[truth].sum()).tolist(), (found / called).tolist(), strict=True))
+    recall = found / weights[truth].sum()
+    precision = found / called
+    return list(zip(recall.tolist(), precision.tolist(), strict=True))

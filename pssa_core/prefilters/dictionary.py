@@ -34,22 +34,29 @@ class DictionaryFilter:
         if parts_of_speech:
             self.entries = [entry for entry in self.entries if self._has_any(entry, parts_of_speech)]
         forms = {form: entry for entry in self.entries for form in self._forms(entry)}
-        self._search, self._entry_of_form = Search(list(forms)), list(forms.values())
-        self._name = f"dictionary{digest_of(ascii([str(matching), *forms]))}"
+        self._search = Search(list(forms))
+        self._entry_of_form = list(forms.values())
+        self._note_name = f"dictionary{digest_of(ascii([str(matching), *forms]))}"
 
     def scores(self, texts: Sequence[str]) -> NDArray[np.float64]:
-        return Corpus.of(texts, self._analyzer).note(self._name, self._hits).astype(np.float64)
+        return Corpus.of(texts, self._analyzer).note(self._note_name, self._hits).astype(np.float64)
 
     def _hits(self, corpus: Corpus) -> NDArray[np.bool_]:
-        return np.fromiter(map(bool, map(self._search.find, self._searchable(corpus))), bool, len(corpus))
+        found = map(self._search.find, self._searchable(corpus))
+        return np.fromiter(map(bool, found), bool, len(corpus))
 
     def matches(self, texts: Sequence[str]) -> list[Match]:
-        corpus, found = Corpus.of(texts, self._analyzer), []
+        corpus = Corpus.of(texts, self._analyzer)
+        found = []
         for number, text in enumerate(self._searchable(corpus)):
             for form, start, end in self._search.find(text, overlapping=True):
                 if self._matching == Matching.BASE_FORM:
                     places = corpus.words.places(number, corpus[number])
-                    start, end = places[text.count(" ", 0, start)][0], places[text.count(" ", 0, end) - 2][1]
+                    # A match starts at the space before its first word, and takes in the one after its last.
+                    first_word = text.count(" ", 0, start)
+                    last_word = text.count(" ", 0, end) - 2
+                    start, _ = places[first_word]
+                    _, end = places[last_word]
                 found.append(Match(number, self._entry_of_form[form].replace(" ", ""), start, end))
         return found
 
@@ -58,9 +65,8 @@ class DictionaryFilter:
             return texts
         # Spaces on both sides of each word keep matches on word boundaries.
         words = Corpus.of(texts, self._analyzer).words
-        spelled = np.array(
-            [" \0", *(" " + word.base.replace(" ", "_") for word in words.vocabulary[1:])], object
-        )
+        bases = [" " + word.base.replace(" ", "_") for word in words.vocabulary[1:]]
+        spelled = np.array([" \0", *bases], object)  # The first word of a vocabulary ends a text.
         return "".join(spelled[words.ids]).split("\0")[:-1]
 
     def _has_any(self, entry: str, parts_of_speech: Collection[str]) -> bool:

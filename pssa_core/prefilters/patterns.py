@@ -24,16 +24,17 @@ class PatternFilter:
     def __init__(self, patterns: Iterable[str], analyzer: Analyzer | None = None) -> None:
         self._patterns = list(map(Pattern, patterns))
         self._analyzer = analyzer
-        self._name = f"patterns{digest_of(ascii([each.source for each in self._patterns]))}"
+        sources = [pattern.source for pattern in self._patterns]
+        self._note_name = f"patterns{digest_of(ascii(sources))}"
 
     def scores(self, texts: Sequence[str]) -> NDArray[np.float64]:
         return np.asarray(self.each(texts).any(axis=1), np.float64)
 
     def each(self, texts: Sequence[str]) -> NDArray[np.bool_]:
-        """A row for each text, and a column for each pattern."""
-        return Corpus.of(texts, self._analyzer).note(self._name, self._each)
+        """Return the hits, with a row for each text and a column for each pattern."""
+        return Corpus.of(texts, self._analyzer).note(self._note_name, self._hits)
 
-    def _each(self, corpus: Corpus) -> NDArray[np.bool_]:
+    def _hits(self, corpus: Corpus) -> NDArray[np.bool_]:
         found = np.zeros((len(corpus), len(self._patterns)), bool)
         for column, spans in enumerate(self._find(corpus)):
             found[corpus.words.text_at(spans.starts), column] = True
@@ -41,11 +42,15 @@ class PatternFilter:
 
     def matches(self, texts: Sequence[str]) -> list[Match]:
         corpus = Corpus.of(texts, self._analyzer)
-        words, found = corpus.words, []
+        words = corpus.words
+        found = []
         for pattern, (starts, ends) in zip(self._patterns, self._find(corpus), strict=True):
             for text, start, end in zip(words.text_at(starts).tolist(), starts, ends, strict=True):
-                places = words.places(text, corpus[text])[start - words.bounds[text] :]
-                found.append(Match(text, pattern.source, places[0][0], places[end - start - 1][1]))
+                places = words.places(text, corpus[text])
+                offset = words.bounds[text]
+                first_character, _ = places[start - offset]
+                _, end_character = places[end - offset - 1]
+                found.append(Match(text, pattern.source, first_character, end_character))
         return found
 
     def _find(self, corpus: Corpus) -> list[Spans]:

@@ -9,12 +9,14 @@ from numpy.typing import NDArray
 from pssa_core.corpus import Corpus
 from pssa_core.morphology import Analyzer
 from pssa_core.plan import Combine, Filter, Stage
-from pssa_core.prefilters import Match, Prefilter, RuleFilter
+from pssa_core.prefilters import Match, Prefilter, RuleFilter, hits
 from pssa_core.prefilters.dictionary import DictionaryFilter
 from pssa_core.prefilters.patterns import BUILTIN_PATTERNS, PatternFilter, builtin_patterns
 
 
 class _WithStandIn(NamedTuple):
+    """The stand-in scores the texts for which the first filter gives NaN."""
+
     first: Prefilter
     stand_in: Prefilter
 
@@ -37,16 +39,16 @@ class StageFilter:
         learned: Prefilter | None = None,
         bert: Prefilter | None = None,
     ) -> None:
-        self._stage, self._analyzer = stage, analyzer
+        self._stage = stage
+        self._analyzer = analyzer
         self._rules: list[RuleFilter] = [
             PatternFilter(builtin_patterns(name)) for name in BUILTIN_PATTERNS if name in stage.filters
         ]
         if stage.patterns:
             self._rules.append(PatternFilter(stage.patterns))
-        self._filters: list[Prefilter] = [
-            *self._rules,
-            *([learned] if learned and Filter.LEARNED in stage.filters else []),
-        ]
+        self._filters: list[Prefilter] = list(self._rules)
+        if learned and Filter.LEARNED in stage.filters:
+            self._filters.append(learned)
         if {Filter.DICTIONARY, Filter.BERT} & set(stage.filters):
             dictionary = DictionaryFilter(
                 entries, matching=stage.matching, parts_of_speech=stage.parts_of_speech, analyzer=analyzer
@@ -61,7 +63,8 @@ class StageFilter:
         corpus = Corpus.of(texts, self._analyzer)
         each = [part.scores(corpus) for part in self._filters] or [np.zeros(len(corpus))]
         combined = np.min(each, axis=0) if self._stage.combine == Combine.ALL else np.max(each, axis=0)
-        return np.where(np.fromiter(map(len, corpus), int) >= self._stage.min_length, combined, 0.0)
+        lengths = np.fromiter(map(len, corpus), int)
+        return np.where(lengths >= self._stage.min_length, combined, 0.0)
 
     def matches(self, texts: Sequence[str]) -> list[Match]:
         corpus = Corpus.of(texts, self._analyzer)
@@ -69,5 +72,5 @@ class StageFilter:
 
 
 def hits_of_each(filters: Sequence[StageFilter], corpus: Corpus) -> NDArray[np.bool_]:
-    """A row for each text, and a column for each filter."""
-    return np.array([each.scores(corpus) >= 0.5 for each in filters], bool).reshape(-1, len(corpus)).T
+    """Return the hits, with a row for each text and a column for each filter."""
+    return np.array([hits(each, corpus) for each in filters], bool).reshape(-1, len(corpus)).T
