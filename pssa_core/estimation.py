@@ -11,7 +11,6 @@ from scipy.special import betaincinv
 
 from pssa_core.stopping import ratio
 
-
 _LOW_END, _HIGH_END = 0.025, 0.975  # of a 95% interval
 _USEFUL_SAMPLE = 100  # posts
 

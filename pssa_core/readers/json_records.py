@@ -99,7 +99,7 @@ def _read_further(text: str, pieces: Iterator[str], line: int) -> tuple[str, boo
         added += len(piece)
         if added > len(text):
             return "".join(parts), False
-    return "".join(parts), True
+    return "".join(parts).removesuffix("\0"), True  # A NUL at the very end does no harm.
 
 
 def _end_of(pattern: re.Pattern[str], text: str, start: int) -> int:
