@@ -37,12 +37,11 @@ os.environ["PSSA_DATA_DIR"] = str(DATA)
 os.environ["DJANGO_SETTINGS_MODULE"] = "annotation_site.settings"
 django.setup()
 
-from annotation_site.actions.running import run_job
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 
-from annotation_site.actions import importing
+from annotation_site.actions import importing, running
 from annotation_site.models import Job
 from tests.support.api import ApiProject, run_jobs
 from tests.support.posts import BOTH, demo_file, demo_labels
@@ -126,7 +125,7 @@ def kill_during_import(job_id):
     importing.BATCH_SIZE = 10  # A small file then has several pieces.
     steps = iter([lambda: None, lambda: os._exit(0)])
     importing.disk.require_room = lambda: next(steps)()  # It is called before each piece is stored.
-    run_job(job_id)
+    running.run_job(job_id)
     os._exit(1)
 
 

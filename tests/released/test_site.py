@@ -36,18 +36,20 @@ PAGES = [
 ]
 
 
+# Celery logs and drops a call for help with a piece. The job that it belonged to starts again.
+@pytest.mark.causes("unregistered task of type 'pssa.help'")
 def test_the_data_folder_is_upgraded_by_starting_the_site(tmp_path):
     data = tmp_path / "data"
     shutil.unpack_archive(FIXTURES / "data.zip", data)
     messages = list(data.glob("broker/*/*.json"))
-    assert messages
-    assert list(data.glob("pieces/*/*"))
+    copies_of_posts = [*data.glob("pieces/*/*"), *data.glob("cache/analyses/*/*")]
+    assert messages and copies_of_posts
     with Site(tmp_path) as site:
         site.serve()
         check_and_go_on(site)
         assert list(data.glob("backups/before-upgrade-*.zip"))
         wait_for(lambda: not any(message.exists() for message in messages))
-        wait_for(lambda: not list(data.glob("pieces/*/*")))  # They hold posts, which no erasure would reach.
+        assert not any(path.exists() for path in copies_of_posts)  # No erasure would reach them.
 
 
 def test_the_postgresql_database_is_upgraded_by_starting_the_site(tmp_path, postgres):
