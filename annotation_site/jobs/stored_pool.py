@@ -80,7 +80,8 @@ class StoredCorpora(Corpora):
         """An encoder stays in its own process, since it takes seconds to load."""
         job = self._job
         uses_encoder = job.queue == BERT_QUEUE or job.project.use_encoder
-        return self._with_words and not uses_encoder and len(self) >= scoring.FEWEST_CHUNKS
+        is_large = sum(chunk.size for chunk in self._chunks) >= scoring.FEWEST_POSTS
+        return self._with_words and is_large and not uses_encoder
 
     def _report(self, done: int) -> None:
         """This raises if posts were removed meanwhile, so no result of a changed chunk is used."""

@@ -5,10 +5,12 @@ Each file is in a folder whose name comes from the database. When an upload's po
 and every worker deletes the old folder. That is how an erasure reaches disks on other machines.
 """
 
+import re
 import shutil
 import uuid
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from itertools import starmap
 from pathlib import Path
 from typing import IO, TypeVar
 from zipfile import BadZipFile
@@ -59,14 +61,6 @@ def has(name: str) -> bool:
     return bool(settings.STORAGE_URL) and default_storage.exists(f"{_IN_THE_BUCKET}/{name}")
 
 
-def names_in(folder: str) -> set[str]:
-    """Return the names that `has` would find in a folder, with one request to S3."""
-    files = [path.name for path in _on_disk().glob(f"{folder}/*")]
-    if settings.STORAGE_URL:
-        files += default_storage.listdir(f"{_IN_THE_BUCKET}/{folder}")[1]
-    return {f"{folder}/{file}" for file in files}
-
-
 def delete_outdated() -> None:
     """Delete them from this disk and from S3. Each other worker soon does the same on its own disk."""
     delete_outdated_on_disk()
@@ -87,13 +81,18 @@ def _on_disk() -> Path:
 def _outdated(found: Iterable[str]) -> set[str]:
     # The folders are listed before the database is asked, so a new one is never taken for outdated.
     folders = set(found)
-    if not folders:
-        return folders
-    uploads = Upload.objects.filter(complete=True).values_list("id", "cache_key")
-    jobs = Job.objects.filter(state=Job.State.RUNNING).values_list("id", "attempt")
-    folders -= {upload_folder(*upload) for upload in uploads}
-    folders -= {job_folder(*job) for job in jobs}
+    if ids := _ids_in(folders, "upload"):
+        uploads = Upload.objects.filter(pk__range=(min(ids), max(ids)), complete=True)
+        folders -= set(starmap(upload_folder, uploads.values_list("id", "cache_key")))
+    if _ids_in(folders, "job"):
+        jobs = Job.objects.filter(state=Job.State.RUNNING)
+        folders -= set(starmap(job_folder, jobs.values_list("id", "attempt")))
     return folders
+
+
+def _ids_in(folders: Iterable[str], owner: str) -> list[int]:
+    matches = (re.match(rf"{owner}-(\d+)-", folder) for folder in folders)
+    return [int(match[1]) for match in matches if match]
 
 
 def _delete_if_outdated(name: str) -> None:

@@ -21,6 +21,7 @@ class Chunk(NamedTuple):
     folder: str  # in the cache
     first_post_id: int
     last_post_id: int
+    size: int
 
     def cache_name(self, analyzer: Analyzer) -> str:
         return f"{self.folder}/{self.first_post_id} {analyzer.name}.npz"
@@ -38,13 +39,11 @@ def listing_of(upload: Upload) -> Listing:
 def chunks_of(upload: Upload, listing: Listing) -> list[Chunk]:
     folder = cache.upload_folder(upload.pk, upload.cache_key)
     runs = (listing.ids[start : start + CORPUS_SIZE] for start in range(0, len(listing.ids), CORPUS_SIZE))
-    return [Chunk(upload.pk, folder, int(ids[0]), int(ids[-1])) for ids in runs]
+    return [Chunk(upload.pk, folder, int(ids[0]), int(ids[-1]), len(ids)) for ids in runs]
 
 
-def not_tokenized(chunks: list[Chunk], analyzer: Analyzer) -> set[Chunk]:
-    folders = {chunk.folder for chunk in chunks}
-    cached = {name for folder in folders for name in cache.names_in(folder)}
-    return {chunk for chunk in chunks if chunk.cache_name(analyzer) not in cached}
+def is_tokenized(chunk: Chunk, analyzer: Analyzer) -> bool:
+    return cache.has(chunk.cache_name(analyzer))
 
 
 def plain_corpus(chunk: Chunk, analyzer: Analyzer) -> Corpus:
@@ -63,7 +62,7 @@ def tokenized_corpus(chunk: Chunk, analyzer: Analyzer) -> Corpus:
 
 
 def ensure_tokenized(chunk: Chunk, analyzer: Analyzer) -> None:
-    if not cache.has(chunk.cache_name(analyzer)):
+    if not is_tokenized(chunk, analyzer):
         _tokenize(chunk, analyzer)
 
 

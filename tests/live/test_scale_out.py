@@ -1,4 +1,4 @@
-"""A web server and four workers that share only PostgreSQL, Redis and S3. Each has a data folder of its own."""
+"""A web server and four workers that share only PostgreSQL, Redis and S3. Each has its own data folder."""
 
 import io
 import secrets
@@ -7,15 +7,17 @@ from contextlib import ExitStack
 
 import pytest
 
+from annotation_site.jobs.pieces import scoring
 from pssa_core.learning.model import load_model
 from tests.support import traces
 from tests.support.posts import FEELING, OTHER, numbered_posts
 from tests.support.services import new_bucket, new_database, objects_in, redis_server, wait_for
 from tests.support.site import RemoteProject, Site, label_until_finished
 
-POSTS = 40_000  # Scoring is shared from four chunks.
+POSTS = scoring.FEWEST_POSTS
 BLOCKS = [30, 20, 20]
-ERASED_ID, ERASED_TEXT = "39998", "39998番の店は値段が高い"
+ERASED_ID = str(POSTS - 2)
+ERASED_TEXT = f"{ERASED_ID}番の店は値段が高い"
 
 
 class Cluster:

@@ -20,7 +20,8 @@ from pssa_core.learning.model import Model, load_model
 from pssa_core.pool import Scorer
 
 TASK = "pssa.score_chunk"
-FEWEST_CHUNKS = 4  # With fewer, the job's worker has scored them all before another has loaded the scorer.
+# With fewer, the job's worker has scored them all before another has loaded the scorer.
+FEWEST_POSTS = 40_000
 
 # A saved scorer's name ends with its class.
 _LOADERS: dict[str, Callable[[IO[bytes]], Scorer]] = {

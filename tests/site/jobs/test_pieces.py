@@ -32,6 +32,7 @@ ROWS = [
 @pytest.fixture(autouse=True)
 def _small_pieces(monkeypatch, own_files):
     monkeypatch.setattr(chunks, "CORPUS_SIZE", 90)
+    monkeypatch.setattr(scoring, "FEWEST_POSTS", 300)
     monkeypatch.setattr(sql, "BATCH_SIZE", 50)
 
 
