@@ -135,3 +135,12 @@ def test_a_damaged_cache_is_made_again():
 @pytest.mark.parametrize("kind", Kind)
 def test_every_kind_of_job_has_a_handler(kind):
     assert callable(runner.handler_of(kind).run)
+
+
+def test_the_cache_of_a_released_data_folder_is_deleted(settings, tmp_path):
+    settings.DATA_DIR = tmp_path
+    folders = [settings.CACHE_DIR / "analyses", tmp_path / "pieces"]
+    for folder in folders:
+        (folder / "1").mkdir(parents=True)
+    cache.delete_outdated_on_disk()
+    assert not any(folder.exists() for folder in folders)
