@@ -48,7 +48,8 @@ def main() -> None:
                 run = Simulation(
                     pool, labels, task.target.split(","), builtin_dictionary(), BUDGETS[name], seed
                 )
-                finds.setdefault(layout, []).append(run.positives(list(chain(*run.blocks("adaptive")))))
+                picks = list(chain(*run.blocks("adaptive")))
+                finds.setdefault(layout, []).append(run.share(picks).positives)
         for layout, counts in finds.items():
             print(
                 f"{name}: {layout}: {mean(counts):.1f} finds, {sum(counts) / sum(finds['none']):.3f}",

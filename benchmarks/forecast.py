@@ -13,9 +13,10 @@ from tasks import Task, data_arguments
 from pssa_core.estimation import Share, evaluation_size, share
 from pssa_core.forecast import Forecast, Standing, forecast
 from pssa_core.plan import paper_sizes
+from pssa_core.plans.registry import PLANS
 from pssa_core.pool import Pool
 from pssa_core.readers.dictionary import builtin_dictionary
-from pssa_core.sampling import Pick, Stratum
+from pssa_core.sampling import Stratum
 from pssa_core.simulation import Simulation
 from pssa_core.text import normalize
 
@@ -37,12 +38,9 @@ class Outcome(NamedTuple):
 
 
 def outcomes(run: Simulation, plan: str, sample: list[bool]) -> Iterator[Outcome]:
-    def counted(picks: list[Pick]) -> Share:
-        return Share(run.positives(picks), len(picks))
-
     blocks = list(run.blocks(plan))
     sizes = paper_sizes(run.budget) if plan == "paper" else list(map(len, blocks))
-    ratio = Share.total(map(counted, blocks)).ratio or 0
+    ratio = Share.total(map(run.share, blocks)).ratio or 0
     for moment in MOMENTS:
         labelled = int(moment * run.budget)
         current, end = next(each for each in enumerate(accumulate(sizes)) if each[1] >= labelled)
@@ -52,14 +50,14 @@ def outcomes(run: Simulation, plan: str, sample: list[bool]) -> Iterator[Outcome
         known = sample[: int(3 * moment * len(sample))]  # It is mixed into the first third of the work.
         prevalence = share(known, np.ones(len(known)))
         standing = Standing(
-            blocks=list(map(counted, seen)),
-            hits=[counted([pick for pick in block if pick.stratum == Stratum.HIT]) for block in seen],
+            blocks=list(map(run.share, seen)),
+            hits=[run.share([pick for pick in block if pick.stratum == Stratum.HIT]) for block in seen],
             open_posts=end - labelled,
             sizes_to_come=sizes[current + 1 :],
             pool=len(run.pool),
             prevalence=(prevalence.low, prevalence.high),
             target=run.target,
-            adaptive=plan == "adaptive",
+            adaptive=PLANS[plan].steers,
         )
         if expected := forecast(standing):
             yield Outcome(expected, ratio, ratio >= run.target)

@@ -1,4 +1,4 @@
-"""The stages of a plan, and the plan of Nozaki and Sakurai (2020)."""
+"""What a stage is, and the three stages of Nozaki and Sakurai (2020). `plans/paper.py` runs them."""
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -42,25 +42,24 @@ class Stage:
 
     @property
     def needs_words(self) -> bool:
-        by_substring = (
-            set(self.filters) <= {Filter.DICTIONARY, Filter.BERT} and self.matching == Matching.SUBSTRING
-        )
-        return bool(self.patterns) or not by_substring
+        """Return whether MeCab must read the posts. Only a dictionary's substrings need no words."""
+        only_dictionary = not self.patterns and set(self.filters) <= {Filter.DICTIONARY, Filter.BERT}
+        return not (only_dictionary and self.matching == Matching.SUBSTRING)
 
 
 _STAGE_3_PARTS = ("形容詞", "助動詞", "副詞-助詞類接続", "名詞-副詞可能")
 OPINION_CUES = (Filter.DICTIONARY, Filter.REQUESTS, Filter.REASONS)
 PAPER_TARGET = 0.5
 PAPER_STAGES = (
-    Stage(2314, 7, 3),
-    Stage(750, 8, 2, (*_STAGE_3_PARTS, "名詞-形容動詞語幹")),
-    Stage(3600, 5, 1, _STAGE_3_PARTS, min_length=71),
+    Stage(size=2314, hit_weight=7, miss_weight=3),
+    Stage(size=750, hit_weight=8, miss_weight=2, parts_of_speech=(*_STAGE_3_PARTS, "名詞-形容動詞語幹")),
+    Stage(size=3600, hit_weight=5, miss_weight=1, parts_of_speech=_STAGE_3_PARTS, min_length=71),
 )
 PAPER_BUDGET = sum(stage.size for stage in PAPER_STAGES)
 
 
 def paper_stages(sizes: list[int], prefilter: Filter = Filter.DICTIONARY) -> list[Stage]:
-    """One stage for each size. Those past the third repeat it."""
+    """Return one stage for each size. Those past the third repeat it."""
     last = len(PAPER_STAGES) - 1
     return [
         replace(PAPER_STAGES[min(index, last)], size=size, filters=(prefilter,))

@@ -1,4 +1,4 @@
-"""The stopping check, run when a block has been labelled."""
+"""The stopping checks, one of which runs when a block has been labelled."""
 
 from enum import StrEnum
 
@@ -18,7 +18,7 @@ def ratio(positives: int, labelled: int) -> float | None:
 def stopping_check(
     positives: int, labelled: int, *, target: float, stages_left: int, posts_left: int
 ) -> Decision:
-    """`positives` and `labelled` count all blocks so far, not only the last."""
+    """Decide as the paper does. `positives` and `labelled` count all blocks so far, not only the last."""
     if labelled and positives / labelled >= target:
         return Decision.TARGET_REACHED
     if not stages_left:
@@ -26,10 +26,10 @@ def stopping_check(
     return Decision.CONTINUE if posts_left else Decision.POOL_EMPTY
 
 
-def adaptive_stopping_check(
+def budget_stopping_check(
     positives: int, labelled: int, *, target: float, budget: int, posts_left: int
 ) -> Decision:
-    """Reaching the ratio ends nothing while fewer posts are labelled than were wanted."""
+    """Go on while fewer posts are labelled than were wanted, even if the ratio is at the target."""
     if labelled >= budget:
         return Decision.TARGET_REACHED if positives / max(1, labelled) >= target else Decision.BUDGET_SPENT
     return Decision.CONTINUE if posts_left else Decision.POOL_EMPTY

@@ -18,6 +18,7 @@ from pssa_core.text import digest_of
 
 if TYPE_CHECKING:
     from annotation_site.models.people import Annotator
+    from pssa_core.plans.base import Plan
 
 MAX_BLOCK_SIZE = 100_000
 MAX_VOTES = 10
@@ -92,15 +93,15 @@ class Project(models.Model):
         validators=[MinValueValidator(0.001), MaxValueValidator(1)],
         help_text=_("The share of the labelled posts that you want to be opinions. 0.5 means 50%."),
     )
-    budget = models.PositiveIntegerField(  # None for a plan of stages
+    # A name in pssa_core.plans.registry. It has no choices, so that a new plan needs no migration.
+    plan = models.CharField(max_length=40, default="adaptive")
+    budget = models.PositiveIntegerField(  # Empty if the plan has stages, which have sizes of their own.
         _("Labelled posts wanted"),
         null=True,
         blank=True,
         validators=[MinValueValidator(1), MaxValueValidator(MAX_BLOCK_SIZE)],
     )
-    block_sizes = models.JSONField(
-        default=list, blank=True
-    )  # of the first adaptive blocks, if they are fixed
+    block_sizes = models.JSONField(default=list, blank=True)  # of the first adaptive blocks, where fixed
     seed_words = models.JSONField(default=list, blank=True)
     cues = models.JSONField(default=opinion_cues)  # the filters of the first adaptive block
     use_encoder = models.BooleanField(
@@ -187,8 +188,15 @@ class Project(models.Model):
         ]
 
     @property
-    def plan(self) -> str:
-        return "paper" if self.budget is None else "adaptive"
+    def plan_class(self) -> "type[Plan]":
+        # The plans need SciPy, which would add half a second to the start of every command.
+        from pssa_core.plans.registry import PLANS
+
+        return PLANS[self.plan]
+
+    @property
+    def has_stages(self) -> bool:
+        return self.plan_class.has_stages
 
     @property
     def label_set(self) -> LabelSet:

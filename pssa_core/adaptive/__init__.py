@@ -1,1 +1,1 @@
-"""The adaptive plan: a prefilter that learns from each block."""
+"""How the adaptive plan fills a block: its cues, its steering, and its rules for picking posts."""

@@ -28,7 +28,9 @@ class Bench:
 
     def counts(self, examples: Sequence[Example]) -> dict[str, float]:
         rare = having(examples, self.task.labels)
-        return {"posts": len(rare), **({"ratio": float(rare.mean())} if len(rare) else {})}
+        if not examples:
+            return {"posts": 0}
+        return {"posts": len(examples), "ratio": float(rare.mean())}
 
     def run(
         self,
@@ -36,23 +38,27 @@ class Bench:
         forms: Sequence[str],
         under_sample: UnderSample = random_under_sample,
     ) -> Iterator[tuple[str, dict[str, float]]]:
-        """Each form's figures. Its time is that of training and predicting, as in the paper."""
-        task, counts = replace(self.task, examples=examples), self.counts(examples)
+        """Yield each form's figures. Its time is that of training and predicting, as in the paper."""
+        task = replace(self.task, examples=examples)
+        counts = self.counts(examples)
         if not task.can_be_learned():
             yield from ((form, counts) for form in forms)
             return
-        start, corpus = time.perf_counter(), task.corpus()
+        start = time.perf_counter()
+        corpus = task.corpus()
         projection = Projection.fit(corpus, task.seed)
-        vectors, tested = projection.vectors(corpus), projection.vectors(self._corpus)
+        vectors = projection.vectors(corpus)
+        tested = projection.vectors(self._corpus)
         projecting = time.perf_counter() - start
         for form in forms:
             start = time.perf_counter()
             if form in tuple(Kind):
                 calls = [train_model(task, Kind(form)).scores(self._corpus) >= 0.5]
+                seconds = time.perf_counter() - start
             else:
                 fitted = machines(vectors, task.classes(), Form(form), task.seed, under_sample)
                 calls = [machine.predict(tested) for machine, _ in fitted]
-            seconds = (time.perf_counter() - start) / len(calls) + (0 if form in tuple(Kind) else projecting)
+                seconds = projecting + (time.perf_counter() - start) / len(calls)
             yield form, {**counts, **mean_figures(map(self._figures, calls)), "seconds": seconds}
 
     @cached_property

@@ -11,10 +11,11 @@ from pssa_core.learning.paper import Floats
 
 
 def cluster_sample(vectors: Floats, size: int, clusters: int, seed: int) -> NDArray[np.intp]:
-    """The clusters take turns to give a random row, until one runs out and the others go on."""
+    """Return `size` rows, which the clusters take turns to give at random while they have any."""
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # fewer distinct rows than k
         members = KMeans(min(clusters, len(vectors)), random_state=seed).fit_predict(vectors)
-    turn, generator = np.empty(len(vectors)), np.random.default_rng(seed)
+    generator = np.random.default_rng(seed)
+    turn = np.empty(len(vectors))
     for cluster in np.unique(members):
         turn[members == cluster] = generator.permutation((members == cluster).sum())
     return np.argsort(turn, kind="stable")[:size]
@@ -23,6 +24,6 @@ def cluster_sample(vectors: Floats, size: int, clusters: int, seed: int) -> NDAr
 def cluster_under_sample(
     vectors: Floats, classes: NDArray[np.bool_], seed: int, clusters: int
 ) -> NDArray[np.intp]:
-    """All of the smaller class, and as many of the larger, evenly from its clusters."""
+    """Return all of the smaller class, and as many of the larger, evenly from its clusters."""
     smaller, larger = sorted([np.flatnonzero(classes), np.flatnonzero(~classes)], key=len)
     return np.concatenate([smaller, larger[cluster_sample(vectors[larger], len(smaller), clusters, seed)]])

@@ -22,6 +22,15 @@ class Cell(NamedTuple):
     form: str = ""  # of the paper's model, or "fast"
 
 
+class _Claim(NamedTuple):
+    """The paper found `figure` to be higher in some cells than in others."""
+
+    text: str
+    figure: str
+    better: tuple[str, ...]  # the first fields of those cells
+    worse: tuple[str, ...]
+
+
 class Measurement(NamedTuple):
     cell: Cell
     seed: int
@@ -62,28 +71,30 @@ class Results:
     def summaries(self, experiment: str) -> Iterator[Summary]:
         values: dict[Cell, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
         for cell, _, figures in self.measurements:
-            for name, value in figures.items() if cell.experiment == experiment else ():
-                values[cell][name].append(value)
+            if cell.experiment == experiment:
+                for name, value in figures.items():
+                    values[cell][name].append(value)
         for cell, lists in values.items():
             mean = {name: float(np.mean(own)) for name, own in lists.items()}
-            deviation = {name: float(np.std(own, ddof=len(own) > 1)) for name, own in lists.items()}
+            deviation = {name: _deviation(own) for name, own in lists.items()}
             yield Summary(cell, min(map(len, lists.values())), mean, deviation)
 
     def findings(self) -> list[Finding]:
-        return [self._compare(*claim) for claim in _CLAIMS]
+        return [self._compare(claim) for claim in _CLAIMS]
 
-    def _compare(self, claim: str, figure: str, better: Sequence[str], worse: Sequence[str]) -> Finding:
-        """Paired by seed, since a seed's arms share their test posts."""
-        first, second = self._by_seed(figure, better), self._by_seed(figure, worse)
+    def _compare(self, claim: _Claim) -> Finding:
+        """Compare seed by seed, since a seed's arms share their test posts."""
+        first = self._by_seed(claim.figure, claim.better)
+        second = self._by_seed(claim.figure, claim.worse)
         differences = [first[seed] - second[seed] for seed in first if seed in second]
         if len(differences) < FEWEST_SEEDS:
-            return Finding(claim, None, None, len(differences))
+            return Finding(claim.text, None, None, len(differences))
         error = np.std(differences, ddof=1) / np.sqrt(len(differences))
         margin = float(stdtrit(len(differences) - 1, 0.975) * error)
-        return Finding(claim, float(np.mean(differences)), margin, len(differences))
+        return Finding(claim.text, float(np.mean(differences)), margin, len(differences))
 
     def _by_seed(self, figure: str, start: Sequence[str]) -> dict[int, float]:
-        """The mean over the cells that start so, without the models that the paper did not have.
+        """Return each seed's mean over the cells that start so, for the paper's own models.
 
         A seed that lacks the figure in any of those cells is left out.
         """
@@ -98,55 +109,86 @@ class Results:
         }
 
 
+def _deviation(values: Sequence[float]) -> float:
+    return float(np.std(values, ddof=1)) if len(values) > 1 else 0.0
+
+
 def mean_figures(runs: Iterable[dict[str, float]]) -> dict[str, float]:
     each = list(runs)
     return {name: float(np.mean([run[name] for run in each])) for name in each[0]}
 
 
 _CLAIMS = [
-    (
+    _Claim(
         gettext_noop("1: PSSA draws more opinions than random sampling (ratio)"),
-        *("ratio", ("1", "paper", "all"), ("1", "random", "all")),
+        figure="ratio",
+        better=("1", "paper", "all"),
+        worse=("1", "random", "all"),
     ),
-    (
+    _Claim(
         gettext_noop("2-1: With half of the posts (the rows marked ½), PSSA beats random sampling (F1)"),
-        *("f1", ("2-1", "paper", "half"), ("2-1", "random", "half")),
+        figure="f1",
+        better=("2-1", "paper", "half"),
+        worse=("2-1", "random", "half"),
     ),
-    (
+    _Claim(
         gettext_noop("2-1: With all of the posts, PSSA beats random sampling (F1)"),
-        *("f1", ("2-1", "paper", "all"), ("2-1", "random", "all")),
+        figure="f1",
+        better=("2-1", "paper", "all"),
+        worse=("2-1", "random", "all"),
     ),
-    (
+    _Claim(
         gettext_noop("2-1: On all of PSSA's data, the cost-sensitive SVM beats the normal one (F1)"),
-        *("f1", ("2-1", "paper", "all", "cost-sensitive"), ("2-1", "paper", "all", "normal")),
+        figure="f1",
+        better=("2-1", "paper", "all", "cost-sensitive"),
+        worse=("2-1", "paper", "all", "normal"),
     ),
-    (
+    _Claim(
         gettext_noop("2-2: PSSA draws more opinions than k-means sampling (ratio)"),
-        *("ratio", ("2-2", "paper"), ("2-2", "k-means")),
+        figure="ratio",
+        better=("2-2", "paper"),
+        worse=("2-2", "k-means"),
     ),
-    (gettext_noop("2-2: PSSA beats k-means sampling (F1)"), "f1", ("2-2", "paper"), ("2-2", "k-means")),
-    (
+    _Claim(
+        gettext_noop("2-2: PSSA beats k-means sampling (F1)"),
+        figure="f1",
+        better=("2-2", "paper"),
+        worse=("2-2", "k-means"),
+    ),
+    _Claim(
         gettext_noop("3-1: With balanced classes, filter 1 does better than no filter (F1)"),
-        *("f1", ("3-1", "hits", "1"), ("3-1", "unfiltered", "1")),
+        figure="f1",
+        better=("3-1", "hits", "1"),
+        worse=("3-1", "unfiltered", "1"),
     ),
-    (
+    _Claim(
         gettext_noop("3-1: With balanced classes, filter 2 does harm (F1)"),
-        *("f1", ("3-1", "unfiltered", "2"), ("3-1", "hits", "2")),
+        figure="f1",
+        better=("3-1", "unfiltered", "2"),
+        worse=("3-1", "hits", "2"),
     ),
-    (
+    _Claim(
         gettext_noop("3-1: With balanced classes, filter 3 does harm (F1)"),
-        *("f1", ("3-1", "unfiltered", "3"), ("3-1", "hits", "3")),
+        figure="f1",
+        better=("3-1", "unfiltered", "3"),
+        worse=("3-1", "hits", "3"),
     ),
-    (
+    _Claim(
         gettext_noop("3-2: Without balancing, filter 1 beats no filter (F1)"),
-        *("f1", ("3-2", "hits", "1"), ("3-2", "unfiltered", "1")),
+        figure="f1",
+        better=("3-2", "hits", "1"),
+        worse=("3-2", "unfiltered", "1"),
     ),
-    (
+    _Claim(
         gettext_noop("3-2: Without balancing, filter 2 beats no filter (F1)"),
-        *("f1", ("3-2", "hits", "2"), ("3-2", "unfiltered", "2")),
+        figure="f1",
+        better=("3-2", "hits", "2"),
+        worse=("3-2", "unfiltered", "2"),
     ),
-    (
+    _Claim(
         gettext_noop("3-2: Without balancing, filter 3 beats no filter (F1)"),
-        *("f1", ("3-2", "hits", "3"), ("3-2", "unfiltered", "3")),
+        figure="f1",
+        better=("3-2", "hits", "3"),
+        worse=("3-2", "unfiltered", "3"),
     ),
 ]

@@ -7,12 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pssa_core.adaptive.picking import Picker
-from pssa_core.adaptive.sizes import block_sizes
 from pssa_core.estimation import pool_weights, share
+from pssa_core.plans.budget import block_sizes
 from pssa_core.pool import Pool
 from pssa_core.sampling import Stratum
 from pssa_core.simulation import Simulation
-from pssa_core.stopping import Decision, adaptive_stopping_check
+from pssa_core.stopping import Decision, budget_stopping_check
 from tests.support.posts import OTHER, invented_posts
 
 
@@ -137,7 +137,7 @@ def test_the_interval_covers_the_truth(prevalence):
 
 def test_reaching_the_ratio_does_not_end_the_plan_early():
     decisions = [
-        adaptive_stopping_check(*counts, target=0.5, budget=100, posts_left=9)
+        budget_stopping_check(*counts, target=0.5, budget=100, posts_left=9)
         for counts in ((60, 80), (60, 100), (40, 100))
     ]
     assert decisions == [Decision.CONTINUE, Decision.TARGET_REACHED, Decision.BUDGET_SPENT]

@@ -25,7 +25,7 @@ def rows(path):
     return [json.loads(line) for line in path.read_bytes().splitlines()]
 
 
-def simulate(plan, out="drawn.jsonl", seed=1):
+def simulate(plan, out="drawn.jsonl", seed=1, more=()):
     call_command(
         "simulate",
         "pool.jsonl",
@@ -36,9 +36,23 @@ def simulate(plan, out="drawn.jsonl", seed=1):
         "--seed",
         str(seed),
         *TARGET,
+        *more,
         "--out",
         out,
     )
+
+
+def test_simulate_draws_an_evaluation_sample_on_top_of_the_budget(folder, capsys):
+    simulate("paper", more=["--check", "42", "--all-stages"])
+    drawn = rows(folder / "drawn.jsonl")
+    sample = [row for row in drawn if row["stratum"] == "evaluation"]
+    assert len({row["id"] for row in drawn}) == 142
+    assert [(row["block"], row["probability"]) for row in sample] == [(None, 0.1)] * 42
+    found = sum(row["labels"] != OTHER for row in drawn if row["block"])
+    assert f"{found} of 100 drawn" in capsys.readouterr().out
+
+    call_command("train", "drawn.jsonl", *TARGET, "--out", "model")
+    assert "On the evaluation sample's 42 posts" in capsys.readouterr().out
 
 
 def test_simulate_train_and_predict(folder, capsys):

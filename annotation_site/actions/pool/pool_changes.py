@@ -7,7 +7,7 @@ from annotation_site.actions.results.job_requests import apply_to_new_posts
 from annotation_site.jobs import lifecycle
 from annotation_site.jobs.kinds import PoolUse, kinds_with
 from annotation_site.models import Job, Project, Upload
-from annotation_site.queries.projects.plan import needs_words
+from annotation_site.queries.projects.plan import needs_words, undrawn_stages
 from pssa_core.text import digest_of
 
 EXAMPLE_LENGTH = 140  # of a dropped row in an import's report
@@ -16,7 +16,7 @@ EXAMPLE_LENGTH = 140  # of a dropped row in an import's report
 def take_up_new_posts(project: Project) -> None:
     if not project.uploads.filter(kept__gt=0, scored=False).exists():
         return
-    if needs_words(project):
+    if needs_words(project, undrawn_stages(project)):
         lifecycle.enqueue(project, Job.Kind.TOKENIZE)
     apply_to_new_posts(project)
 

@@ -70,8 +70,10 @@ def _run(project: Project) -> None:
         return
     if obstacle := obstacle_to_running(project):
         raise ValidationError(obstacle)
-    project.state, project.end_reason = Project.State.RUNNING, ""
-    project.pilot_size = 0 if pilot_is_over(project) else project.pilot_size
+    project.state = Project.State.RUNNING
+    project.end_reason = ""
+    if pilot_is_over(project):
+        project.pilot_size = 0
     project.save(update_fields=["state", "end_reason", "pilot_size"])
     audit.record(project.pk, audit.Action.START)
     advance(project)

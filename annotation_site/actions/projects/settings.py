@@ -51,14 +51,15 @@ def create_project(
     settings.setdefault("evaluation_size", min(evaluation_size(budget), MAX_BLOCK_SIZE))
     start = TEMPLATES[template]()
     settings = {**start.settings, **settings}
-    if not start.stage_filter:
-        settings |= {"budget": budget, "block_sizes": block_sizes or []}
     project = Project(
+        plan=start.plan,
         guideline=start.guideline,
         notice=start.notice,
         labels=[*map(asdict, start.labels)],
         seed=secrets.randbelow(10**6),
     )
+    if not project.has_stages:
+        settings |= {"budget": budget, "block_sizes": block_sizes or []}
     _apply(project, settings)
     project.managers.add(manager)
     Check.objects.bulk_create(Check(project=project, builtin=True, **each) for each in start.checks)
@@ -66,7 +67,7 @@ def create_project(
         start.guideline, LabelSet(start.labels)
     ):
         checks.rest_doubtful(project)
-    if start.stage_filter:
+    if project.has_stages:
         for stage in paper_stages(block_sizes or paper_sizes(budget), start.stage_filter):
             add_stage(project, **Stage.settings_of(stage))
     return project
@@ -90,7 +91,8 @@ def update_project(project: Project, **settings: Any) -> Project:
 
 
 def _refuse_late_changes(before: Project, project: Project) -> None:
-    if project.plan != before.plan:
+    has_budget = project.budget is not None
+    if has_budget == project.has_stages:
         raise ValidationError(_("Only the adaptive plan has a number of posts wanted, and it needs one."))
     if project.evaluation_size != before.evaluation_size and sample_is_fixed(project):
         raise ValidationError(
@@ -151,7 +153,7 @@ def _apply(project: Project, settings: dict[str, Any]) -> None:
     _check_domains(project)
     if settings.get("use_encoder"):
         require_bert()
-        project.use_encoder = project.budget is not None  # Stages choose their own filters.
+        project.use_encoder = not project.has_stages  # Stages choose their own filters.
     with as_refusal():
         check_patterns(project.seed_words)
     project.clean_fields()

@@ -19,7 +19,7 @@ MOST_STAGES = 200
 
 def add_stage(project: Project, **settings: Any) -> Stage:
     """Settings that are left out repeat the last stage's."""
-    if project.budget is not None:
+    if not project.has_stages:
         raise ValidationError(_("The adaptive plan has no stages. Raise the number of posts wanted instead."))
     with locked(project.pk):
         if project.stages.count() >= MOST_STAGES:

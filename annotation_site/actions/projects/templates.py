@@ -17,11 +17,11 @@ class ProjectTemplate:
     guideline: str
     labels: list[Label]
     notice: str
-    checks: list[
-        dict[str, object]
-    ]  # the fields of Check. They are written for this project, and model-labelled.
+    # Each holds the fields of a Check. They are written for this project, and model-labelled.
+    checks: list[dict[str, object]]
     settings: dict[str, object] = field(default_factory=dict)
-    stage_filter: Filter | None = None  # None for the adaptive plan
+    plan: str = "adaptive"  # a name in pssa_core.plans.registry
+    stage_filter: Filter = Filter.DICTIONARY  # if that plan has stages
 
 
 def _notice() -> str:
@@ -166,7 +166,7 @@ def future() -> ProjectTemplate:
 
 TEMPLATES: dict[str, Callable[[], ProjectTemplate]] = {
     "adaptive": opinions,
-    "paper": lambda: replace(opinions(), stage_filter=Filter.DICTIONARY),
-    "bert": lambda: replace(opinions(), stage_filter=Filter.BERT),
+    "paper": lambda: replace(opinions(), plan="paper"),
+    "bert": lambda: replace(opinions(), plan="paper", stage_filter=Filter.BERT),
     "future": future,
 }

@@ -1,3 +1,5 @@
+"""`pssa experiment`, which runs the paper's experiments on a labelled file."""
+
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import IO, Any
@@ -40,16 +42,16 @@ class Command(FileCommand):
         rows, labels = self.labelled(options["labelled"], options["target"])
         blocks, sample = parted(rows, in_sample(rows))
         study = Study(
-            examples_of(blocks),
-            [row.post.domain for row in blocks],
-            labels,
-            dictionary_at(options["dictionary"]),
-            examples_of(sample),
-            options["budget"],
-            options["seed"],
-            options["seeds"],
-            self.analyzer,
-            cached_vectors(options["encoder"]) if options["bert"] else None,
+            examples=examples_of(blocks),
+            domains=[row.post.domain for row in blocks],
+            rare_labels=labels,
+            dictionary=dictionary_at(options["dictionary"]),
+            sample=examples_of(sample),
+            budget=options["budget"],
+            first_seed=options["seed"],
+            seeds=options["seeds"],
+            analyzer=self.analyzer,
+            encoder=cached_vectors(options["encoder"]) if options["bert"] else None,
         )
         results = study.run(self._progress)
         for finding in results.findings():

@@ -120,6 +120,6 @@ def _forecast(
         pool=pool,
         prevalence=prevalence,
         target=project.target_ratio,
-        adaptive=project.plan == "adaptive",
+        adaptive=project.plan_class.steers,
     )
     return forecast(standing)

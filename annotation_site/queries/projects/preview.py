@@ -1,3 +1,5 @@
+"""How to tell that a stored preview is out of date."""
+
 import hashlib
 
 from annotation_site.models import Project
@@ -5,7 +7,7 @@ from annotation_site.queries.pool.posts import pool_size
 
 
 def fingerprint(project: Project) -> str:
-    """Changes when a preview would."""
+    """Return a digest that changes when the project's preview would."""
     settings = (
         project.budget,
         project.seed_words,
@@ -14,6 +16,5 @@ def fingerprint(project: Project) -> str:
         project.domain_keywords,
     )
     stages = [(stage.dictionary_id, stage.as_plan()) for stage in project.stages.all()]
-    return hashlib.sha256(
-        repr([settings, stages, pool_size(project), project.dictionaries.count()]).encode()
-    ).hexdigest()
+    inputs = [settings, stages, pool_size(project), project.dictionaries.count()]
+    return hashlib.sha256(repr(inputs).encode()).hexdigest()

@@ -85,7 +85,7 @@ def _data_name(cell: Cell) -> str:
         "adaptive-bert": _("Adaptive plan with BERT"),
         "drawn": _("The blocks really drawn"),
     }
-    name = names[cell.arm]
+    name = names.get(cell.arm, cell.arm)  # Any other plan goes by its name in the registry.
     return f"{name} ½" if cell.part == "half" else name
 
 

@@ -23,9 +23,9 @@ from annotation_site.queries.projects.bert import awaited_job
 from annotation_site.queries.projects.outlook import outlook
 from annotation_site.queries.projects.plan import obstacle_to_running, pilot_is_over
 from annotation_site.queries.projects.problems import problems
-from annotation_site.queries.projects.shortfalls import shortfalls
 from annotation_site.views.projects.chart import ratio_chart
 from pssa_core.estimation import Share
+from pssa_core.shortfalls import shortfalls
 
 MOST_DOMAINS = 20
 

@@ -87,7 +87,7 @@ class PlanForm(forms.ModelForm):
         self.fields["evaluation_size"].disabled = (
             sample_is_fixed(project) and "evaluation_size" not in self.data
         )
-        if project.budget is None:
+        if project.has_stages:
             del self.fields["budget"], self.fields["seed_words"], self.fields["use_encoder"]
         elif not project.use_encoder and not bert.is_installed():
             self.fields["use_encoder"].disabled, self.fields["use_encoder"].help_text = (

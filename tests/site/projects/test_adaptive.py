@@ -117,6 +117,20 @@ def test_the_preview_agrees_with_the_draw():
     )
 
 
+def test_the_preview_of_the_adaptive_plan_tries_its_next_block_and_counts_the_rest():
+    project = ApiProject(budget=100, block_sizes=[60], evaluation_size=10)
+    project.upload(numbered_posts(50))
+    preview = project.finished(project.post("preview"))["result"]
+    misses = project.start(posts=0).progress()["blocks"][0]["strata"]["miss"]
+    assert [
+        (each["block"], each["stratum"], each["wanted"], each["taken"]) for each in preview["shortfalls"]
+    ] == [
+        (None, None, 100, 40),
+        (1, None, 60, 40),
+        (1, "miss", misses["wanted"], misses["taken"]),
+    ]
+
+
 def test_a_stage_can_use_what_the_answers_have_taught():
     project = demo_project(template="paper", block_sizes=[100], target_ratio=1)
     project.post("stages", size=20, filters=["learned"], hit_weight=1, miss_weight=0)
