@@ -20,7 +20,7 @@ _ROWS_AT_ONCE = 500
 
 
 class Ledger:
-    """It holds a project's claims as the rules see them, each with its row in the database."""
+    """The ledger holds a project's claims as the rules see them, each with its row in the database."""
 
     def __init__(self, project: Project) -> None:
         self._project = project

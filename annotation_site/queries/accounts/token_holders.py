@@ -11,6 +11,10 @@ from annotation_site.models import (
 
 
 def annotator_with(token: str) -> Annotator | None:
+    """Return the token's annotator, with its paid link's id and the project's key for disguising items.
+
+    The statement is plain SQL, because it runs for every answer.
+    """
     rows = sql.run_prepared(
         f"""SELECT {sql.columns(Annotator)}, t.link_id, p.disguise_key FROM annotation_site_annotator
         JOIN annotation_site_project p ON p.id = project_id
@@ -19,12 +23,14 @@ def annotator_with(token: str) -> Annotator | None:
     )
     if not rows:
         return None
-    annotator = sql.instance(Annotator, rows[0])
-    annotator.link_id, annotator.disguise_key = rows[0][-2:]
+    row = rows[0]
+    annotator = sql.instance(Annotator, row)
+    annotator.link_id, annotator.disguise_key = row[-2:]
     return annotator
 
 
 def batch_with(token: str) -> Batch | None:
+    """Return the batch whose shared link for Prolific holds the token."""
     return Batch.objects.filter(shared_digest=Token.digest_of(token)).first()
 
 

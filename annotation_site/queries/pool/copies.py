@@ -76,7 +76,7 @@ def find_copies(project: Project, posts: list[NamedPost], report: Callable[[floa
 
 
 class _CopyFinder:
-    """It adds each row that it is shown to the reach of the post that the row copies, if there is one."""
+    """The finder adds each copy among the rows that it is shown to the reach of its original."""
 
     def __init__(self, reaches: list[Reach], taken: set[tuple[Table, int]]) -> None:
         self._taken = taken

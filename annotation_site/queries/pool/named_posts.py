@@ -32,7 +32,7 @@ class NamedPost:
 
 @dataclass
 class Naming:
-    """It holds the posts that were found, and the ids for which there were none."""
+    """A naming holds the posts that were found, and the ids for which there were none."""
 
     posts: list[NamedPost]
     unknown: list[str]

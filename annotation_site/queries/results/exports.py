@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Iterator
+from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Max, Min
+from django.db.models import Count, Max, Min, QuerySet
 from django.utils.timezone import localtime
 
 from annotation_site.models import Assignment, CodeList, DroppedRow, Item, Project, Upload, sql
@@ -18,6 +19,11 @@ from annotation_site.queries.pool.search import domain_of
 
 Batches = Iterator[list[tuple[Any, ...]]]
 
+_ANSWER_COLUMNS = [
+    "id", "task", "annotator", "labels", "counted", "disputed",
+    "block", "stratum", "discarded", "first_labels", "seconds", "answered_at",
+]  # fmt: skip
+
 
 class Table(NamedTuple):
     columns: list[str]
@@ -25,23 +31,24 @@ class Table(NamedTuple):
 
 
 def posts(project: Project) -> Table:
-    batches = pool_posts(project, "source_id", "text", domain_of(project), "created_at")
-    rows = ([(*row[1:-1], row[-1] and localtime(row[-1]).isoformat()) for row in batch] for batch in batches)
-    return Table(["id", "text", "domain", "created_at"], rows)
+    def batches() -> Batches:
+        for batch in pool_posts(project, "source_id", "text", domain_of(project), "created_at"):
+            yield [(post_id, text, domain, local_iso_time(at)) for _pk, post_id, text, domain, at in batch]
+
+    return Table(["id", "text", "domain", "created_at"], batches())
 
 
 def dropped(project: Project, upload_id: str) -> Table:
+    """Return the rows that were left out of the pool, from one upload if its id is given."""
     uploads = project.uploads.filter(complete=True, use=Upload.Use.POOL)
     if upload_id.isdecimal():
         uploads = uploads.filter(pk=upload_id)
     fields = {"file": "upload__name", "line": "line", "reason": "reason", "id": "source_id", "text": "text"}
-    return Table(
-        list(fields),
-        _without_keys(in_batches(DroppedRow.objects.filter(upload__in=uploads), *fields.values())),
-    )
+    return _table_of(DroppedRow.objects.filter(upload__in=uploads), fields)
 
 
 def labels(project: Project) -> Table:
+    """Return a row for each item that is not open."""
     fields = {
         "id": "post__source_id",
         "text": "post__text",
@@ -60,45 +67,67 @@ def labels(project: Project) -> Table:
         "counted_answers": "counted_answers",
     }
     items = with_counted_answers(project.items.exclude(state=Item.State.OPEN))
-    return Table(list(fields), _without_keys(in_batches(items, *fields.values())))
+    return _table_of(items, fields)
 
 
 def answers(project: Project, *, names: bool = False) -> Table:
-    columns = ["id", "task", "annotator", "labels", "counted", "disputed", "block", "stratum", "discarded"]
-    columns += ["first_labels", "seconds", "answered_at"]
-    # Excel gives different posts one id, and a task must be one post.
-    shared = {
-        name
-        for name, _ in project.items.values_list("post__source_id")
-        .annotate(posts=Count("id"))
-        .filter(posts__gt=1)
-    }
-    people = {
-        pk: (names and name) or pseudonym(pk) for pk, name in project.annotators.values_list("id", "name")
-    }
-    parsed = cache(lambda text: text and tuple(json.loads(text)))
-    batches = (
-        [
-            (
-                *(
-                    post,
-                    f"{post}/{item}" if post in shared else post,
-                    people.get(person) or pseudonym(person),
-                ),
-                *(parsed(given), bool(counted), bool(disputed), block, part, bool(unused), parsed(first)),
-                *(seconds, f"{at[:10]}T{at[11:19]}+00:00"),
-            )
-            for post, item, person, given, counted, disputed, block, part, unused, first, seconds, at in batch
-        ]
-        for batch in _answer_rows(project)
-    )
-    return Table(columns, batches)
+    """Return a row for each answer. Annotators appear under pseudonyms, unless `names` is set."""
+    shared_ids = _shared_post_ids(project)
+    name_of = dict(project.annotators.values_list("id", "name")) if names else {}
+    # Few answers differ, and a project has few annotators.
+    parsed_labels = cache(_parsed_labels)
+    shown_name = cache(lambda annotator_id: name_of.get(annotator_id) or pseudonym(annotator_id))
+
+    def exported(row: tuple[Any, ...]) -> tuple[Any, ...]:
+        (
+            post_id, item_id, annotator_id, labels, counted, disputed,
+            block, stratum, discarded, first_labels, seconds, answered_at,
+        ) = row  # fmt: skip
+        # Excel gives different posts one id, and a task must be one post.
+        task = f"{post_id}/{item_id}" if post_id in shared_ids else post_id
+        return (
+            post_id,
+            task,
+            shown_name(annotator_id),
+            parsed_labels(labels),
+            bool(counted),
+            bool(disputed),
+            block,
+            stratum,
+            bool(discarded),
+            parsed_labels(first_labels),
+            seconds,
+            _utc_iso_time(answered_at),
+        )
+
+    batches = ([exported(row) for row in batch] for batch in _answer_rows(project))
+    return Table(_ANSWER_COLUMNS, batches)
+
+
+def _shared_post_ids(project: Project) -> set[str]:
+    """Return the ids that several of the drawn posts have."""
+    counts = project.items.values_list("post__source_id").annotate(posts=Count("id"))
+    return {post_id for post_id, _posts in counts.filter(posts__gt=1)}
+
+
+def _parsed_labels(as_json: str | None) -> tuple[str, ...] | None:
+    return tuple(json.loads(as_json)) if as_json else None
+
+
+def _utc_iso_time(from_database: str) -> str:
+    """Both databases write a time as "2024-01-31 09:30:00", and differ only in what follows."""
+    return f"{from_database[:10]}T{from_database[11:19]}+00:00"
 
 
 def _answer_rows(project: Project) -> Batches:
-    """In the order given. Ranges of ids keep each statement short, whatever the database's statistics."""
+    """Yield the answers in the order of their ids.
+
+    Ranges of ids keep each statement short, whatever the database's statistics.
+    """
     ends = Assignment.objects.filter(annotator__project=project).aggregate(first=Min("id"), last=Max("id"))
-    for start in range(ends["first"] or 1, (ends["last"] or 0) + 1, BATCH_SIZE):
+    if ends["first"] is None:
+        return
+    for start in range(ends["first"], ends["last"] + 1, BATCH_SIZE):
         yield sql.run(
             """SELECT p.source_id, i.id, a.annotator_id, CAST(a.labels AS TEXT), a.counted, i.disputed,
                 b.number, i.stratum, a.discarded, CAST(a.first_labels AS TEXT), a.seconds,
@@ -115,11 +144,18 @@ def _answer_rows(project: Project) -> Batches:
 
 
 def payments(project: Project, code_list: CodeList | None) -> Table:
-    """The whole ledger, or the claims of one list."""
+    """Return the claims of one list, or the whole ledger."""
     claims = ledger.claims_in(project, code_list).order_by("id")
     rows = [tuple(ledger.as_row(claim, code_list).values()) for claim in claims]
-    return Table(ledger.COLUMNS, iter([rows] if rows else []))
+    batches = [rows] if rows else []
+    return Table(ledger.COLUMNS, iter(batches))
 
 
-def _without_keys(batches: Batches) -> Batches:
-    return ([row[1:] for row in batch] for batch in batches)
+def local_iso_time(moment: datetime | None) -> str | None:
+    return localtime(moment).isoformat() if moment else None
+
+
+def _table_of(rows: QuerySet[Any], fields: dict[str, str]) -> Table:
+    """`fields` has the field to read for each column."""
+    with_ids = in_batches(rows, *fields.values())
+    return Table(list(fields), ([row[1:] for row in batch] for batch in with_ids))

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subquery, Sum, Value
 from django.db.models.functions import TruncDate
 from django.db.models.lookups import Exact
-from django.utils.timezone import localtime
 
 from annotation_site.models import Finding, Job, Project, TrainedModel
 from annotation_site.models.learning import Source
@@ -18,7 +17,7 @@ from annotation_site.queries.batches import in_batches
 from annotation_site.queries.jobs import jobs_of
 from annotation_site.queries.pool.posts import seeded_posts
 from annotation_site.queries.pool.search import containing, domain_of
-from annotation_site.queries.results.exports import Table
+from annotation_site.queries.results.exports import Table, local_iso_time
 from annotation_site.queries.results.peoples_labels import PEOPLES_SCORE, decided_items
 
 _NO_LABELS = ",,"  # A finding has a comma before and after its labels.
@@ -206,5 +205,5 @@ def _opinion(row: tuple[Any, ...]) -> Opinion:
     post_id, text, labels, score, domain, posted_at, source, disputed = row
     if isinstance(labels, str):  # A finding's labels are one text.
         labels = [name for name in labels.split(",") if name]
-    created_at = localtime(posted_at).isoformat() if posted_at else None
+    created_at = local_iso_time(posted_at)
     return Opinion(post_id, text, labels, round(score, _SCORE_DIGITS), domain, created_at, source, disputed)

@@ -11,7 +11,7 @@ _LEFT = 36
 _RIGHT = 296
 _TOP = 10
 _BASE = 190
-_Y_TICKS = (0, 0.25, 0.5, 0.75, 1)
+_Y_TICKS = (0.0, 0.25, 0.5, 0.75, 1.0)
 
 _TALLEST_BAR_PIXELS = 140
 _BAR_MARGIN = 0.1  # This share of a bar's slot stays empty on each side.
