@@ -14,6 +14,12 @@ x-pssa: &pssa
     PSSA_SECRET_KEY: ${PSSA_SECRET_KEY:?set PSSA_SECRET_KEY in .env}
     PSSA_ENCODER: ${PSSA_ENCODER:-}
     HF_HOME: /data/cache/hub
+    # With these in .env, the files are kept in S3, and a container's /data need not be shared.
+    PSSA_STORAGE_URL:
+    AWS_ENDPOINT_URL:
+    AWS_REGION:
+    AWS_ACCESS_KEY_ID:
+    AWS_SECRET_ACCESS_KEY:
   volumes:
     - data:/data
 
@@ -23,34 +29,48 @@ x-background: &background
     web:
       condition: service_healthy # It has migrated the database.
 
+x-web: &web
+  <<: *pssa
+  command: pssa serve --host 0.0.0.0 --no-workers
+  networks:
+    default:
+      aliases: [any-web] # The proxy finds every web process by this name.
+  healthcheck:
+    test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/login/')"]
+    interval: 10s
+    start_period: 60s
+  depends_on:
+    postgres:
+      condition: service_healthy
+    redis:
+      condition: service_started
+
 services:
   web:
-    <<: *pssa
-    command: pssa serve --host 0.0.0.0 --no-workers
+    <<: *web
     ports:
       - ${PSSA_BIND:-127.0.0.1}:8000:8000
-    healthcheck:
-      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/login/')"]
-      interval: 10s
-      start_period: 60s
-    depends_on:
-      postgres:
-        condition: service_healthy
-      redis:
-        condition: service_started
+
+  # Only the proxy reaches these, since one container alone can have the port.
+  extra-web:
+    <<: *web
+    scale: ${PSSA_EXTRA_WEB:-0}
 
   # Blocks have a worker of their own, so that annotators never wait behind an import.
   worker:
     <<: *background
     command: celery -A annotation_site worker --queues loop --concurrency 2
+    scale: ${PSSA_LOOP_WORKERS:-1}
 
   bulk-worker:
     <<: *background
     command: celery -A annotation_site worker --queues bulk --concurrency 2
+    scale: ${PSSA_BULK_WORKERS:-1}
 
   model-worker:
     <<: *background
     command: celery -A annotation_site worker --queues models --concurrency 1
+    scale: ${PSSA_MODEL_WORKERS:-1}
 
   # Idle unless the image is built with PSSA_BERT=1.
   bert-worker:
@@ -78,8 +98,8 @@ services:
 
   postgres:
     image: postgres:17
-    # Failed statements would put posts in its log.
-    command: postgres -c log_min_error_statement=panic -c log_error_verbosity=terse
+    # Failed statements would put posts in its log. Each web process takes up to 33 connections.
+    command: postgres -c log_min_error_statement=panic -c log_error_verbosity=terse -c max_connections=300
     logging: *logging
     restart: unless-stopped
     environment:

@@ -1,6 +1,7 @@
 """The data folder, the secret kept in it, and the settings that production cannot do without."""
 
 import os
+import re
 import secrets
 import sys
 from pathlib import Path
@@ -8,6 +9,8 @@ from urllib.parse import urlsplit
 
 from filelock import FileLock
 from platformdirs import user_data_path
+
+_STORAGE_URL = re.compile(r"s3://(?P<bucket>[\w.-]+)(?P<prefix>(/[\w-][\w.-]*)*)/?")
 
 
 def data_folder() -> Path:
@@ -25,6 +28,20 @@ def stored_secret(folder: Path) -> str:
         if not path.read_text():
             path.write_text(secrets.token_urlsafe(48))
         return path.read_text()
+
+
+def file_storage(url: str) -> dict[str, object]:
+    """Return Django's setting for the default storage: the data folder, or the bucket that the URL names."""
+    if not url:
+        return {"BACKEND": "django.core.files.storage.FileSystemStorage"}
+    match = _STORAGE_URL.fullmatch(url)
+    if match is None:
+        sys.exit(
+            "PSSA_STORAGE_URL must be s3://bucket or s3://bucket/prefix. The server's address goes in "
+            "AWS_ENDPOINT_URL, and the keys in AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY."
+        )
+    options = {"bucket_name": match["bucket"], "location": match["prefix"].strip("/")}
+    return {"BACKEND": "annotation_site.storage.s3.Bucket", "OPTIONS": options}
 
 
 def require_production_settings() -> None:

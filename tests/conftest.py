@@ -4,7 +4,7 @@ import pytest
 from hypothesis import settings
 
 from tests.support import faults
-from tests.support.services import postgres_server
+from tests.support.services import postgres_server, s3_server
 from tests.support.site import running_sites
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -27,6 +27,12 @@ def _no_faults(request):
 def postgres():
     with postgres_server() as server:
         yield server.url
+
+
+@pytest.fixture(scope="module")
+def s3():
+    with s3_server() as server:
+        yield server
 
 
 @pytest.hookimpl(trylast=True)

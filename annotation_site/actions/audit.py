@@ -1,28 +1,25 @@
-"""Record who did what. The request is kept aside, so that no action has to pass its user on."""
+"""Record who did what. The actor is kept aside, so that no action has to pass its user on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
-
-from django.http import HttpRequest, HttpResponse
 
 from annotation_site.models import AuditEntry
 
 Action = AuditEntry.Action
-_request: ContextVar[HttpRequest | None] = ContextVar("request", default=None)
+_name_of_actor: ContextVar[Callable[[], str] | None] = ContextVar("name_of_actor", default=None)
 
 
 def record(project_id: int, action: Action, *, by_rule: bool = False, **details: object) -> None:
-    request = _request.get()
-    actor = request.user.get_username() if request and not by_rule else ""
+    name_of_actor = _name_of_actor.get()
+    actor = name_of_actor() if name_of_actor and not by_rule else ""
     AuditEntry.objects.create(project_id=project_id, actor=actor, action=action, details=details)
 
 
-def middleware(respond: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
-    def with_request(request: HttpRequest) -> HttpResponse:
-        token = _request.set(request)
-        try:
-            return respond(request)
-        finally:
-            _request.reset(token)
-
-    return with_request
+@contextmanager
+def acting_as(name_of_actor: Callable[[], str]) -> Iterator[None]:
+    token = _name_of_actor.set(name_of_actor)
+    try:
+        yield
+    finally:
+        _name_of_actor.reset(token)

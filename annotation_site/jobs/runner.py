@@ -7,10 +7,12 @@ from importlib import import_module
 from types import ModuleType
 
 from django.db import InterfaceError, OperationalError
+from django.db.models import F
 
 from annotation_site.jobs import heartbeats, lifecycle
 from annotation_site.models import Job
 from annotation_site.storage import cache, disk
+from annotation_site.storage.errors import StorageError
 from pssa_core.errors import InputError, gettext_noop
 
 logger = logging.getLogger(__name__)
@@ -33,7 +35,8 @@ def run_job(job_id: int) -> None:
         if error := _attempt(job):
             fail = getattr(handler_of(job.kind), "fail", lifecycle.fail)
             fail(job, error)
-    cache.delete_outdated()  # The files of its pieces are of no more use.
+    with suppress(StorageError):  # The sweep tries again.
+        cache.delete_outdated()  # The files of its pieces are of no more use.
 
 
 def _attempt(job: Job) -> InputError | None:
@@ -47,6 +50,11 @@ def _attempt(job: Job) -> InputError | None:
     except InputError as error:
         logger.info("Job %s (%s) was refused: %s", job.pk, job.kind, error.template)
         return error
+    except StorageError as error:
+        # The job falls silent, and the sweep sends it again. This attempt does not count against it.
+        logger.warning("Job %s (%s) waits for S3: %s", job.pk, job.kind, error)
+        lifecycle.report(job, restarts=F("restarts") + 1)
+        return None
     except Exception as error:
         logger.exception("Job %s (%s) failed", job.pk, job.kind)
         if disk.is_full(error):

@@ -10,6 +10,7 @@ from annotation_site.jobs import heartbeats, lifecycle, runner, sweeping
 from annotation_site.jobs.pieces import normalizing, scoring, tokenizing
 from annotation_site.models import Job
 from annotation_site.server import site_lock
+from annotation_site.server.storage_checks import require_storage
 
 
 def keep_restores_out(**details: object) -> None:
@@ -35,6 +36,7 @@ app.task(tokenizing.tokenize_chunk, name=tokenizing.TASK)
 app.task(scoring.score_chunk, name=scoring.TASK)
 app.task(sweeping.sweep, name=SWEEP_TASK)
 beat_init.connect(keep_restores_out)
+worker_init.connect(require_storage)
 worker_init.connect(keep_restores_out)
 worker_init.connect(warm_up)
 worker_ready.connect(start_heartbeat)

@@ -1,16 +1,17 @@
+"""Open the site's database, and bring it up to date."""
+
 import logging
 import shutil
 from collections.abc import Iterable
 
-from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import OperationalError, connection
 from django.db.migrations.loader import MigrationLoader
-from filelock import FileLock
 
 from annotation_site.models import sql
 from annotation_site.server import restored_files, site_lock
 from annotation_site.server.backups import back_up
+from annotation_site.server.storage_checks import require_storage
 
 logger = logging.getLogger(__name__)
 
@@ -18,7 +19,7 @@ logger = logging.getLogger(__name__)
 def migrate() -> None:
     """Open the site and bring it up to date. Commands that start together take turns."""
     open_site()
-    with FileLock(settings.DATA_DIR / "migrate.lock"):
+    with site_lock.turn():
         applied = applied_migrations()
         restored_files.tidy_up()
         _delete_earlier_caches()
@@ -42,6 +43,7 @@ def _delete_earlier_caches() -> None:
 
 def open_site() -> None:
     """Wait for any restore to end. No other can start until this command has ended."""
+    require_storage()
     try:
         site_lock.share()
         connection.ensure_connection()

@@ -7,10 +7,9 @@ holds has all its files. The files in doubt are listed first, so that the next s
 import hashlib
 import json
 import logging
-import os
-import shutil
+from collections.abc import Iterable
 from contextlib import ExitStack
-from pathlib import Path
+from io import BytesIO
 from typing import Any
 from zipfile import ZipFile
 
@@ -20,11 +19,15 @@ from django.core.files.storage import default_storage
 from django.core.files.utils import validate_file_name
 from django.db import Error, connection
 from django.db.migrations.loader import MigrationLoader
+from django.utils._os import safe_join
 
 from annotation_site.server import backups
-from annotation_site.storage import write_ahead_log
+from annotation_site.storage import files, write_ahead_log
 
 logger = logging.getLogger(__name__)
+
+# It is stored with the files, since the next start may be on another machine.
+_LIST = "files-in-doubt.json"
 
 
 def named_by_site() -> set[str]:
@@ -42,28 +45,24 @@ def add(archive: ZipFile, tables: list[Any], replaced: set[str], undo: ExitStack
         _require_inside_folder(name)
     # A name may be taken by a different file, which the replaced site needs until the commit.
     new_names = {
-        name: default_storage.get_available_name(name)
-        for name in in_archive & named
-        if not _is_stored(archive, name)
+        name: files.unused_name(name) for name in in_archive & named if not _is_stored(archive, name)
     }
-    undo.callback(_list_path().unlink, missing_ok=True)
-    _list_in_doubt(replaced.union(new_names.values()))
+    undo.callback(_delete_with_the_list, new_names.values())
+    in_doubt = sorted(replaced.union(new_names.values()))
+    files.write(_LIST, BytesIO(json.dumps(in_doubt).encode()))
     for name, new_name in new_names.items():
-        undo.callback(default_storage.delete, new_name)
-        _copy(archive, name, new_name)
+        with archive.open(backups.FILES + name) as source:
+            files.write(new_name, source)
         if new_name != name:
             _rename_in_rows(tables, name, new_name)
 
 
 def tidy_up() -> None:
     """After a restore, committed or not, remove what is left of the site that the database does not hold."""
-    if not _list_path().exists():
-        return
     try:
-        write_ahead_log.empty_soon()
-        for name in set(json.loads(_list_path().read_bytes())) - named_by_site():
-            default_storage.delete(name)
-        _list_path().unlink()
+        if default_storage.exists(_LIST):
+            write_ahead_log.empty_soon()
+            _delete_with_the_list(_listed() - named_by_site())
     except (OSError, Error) as error:  # The site is whole, so this must not stop it.
         logger.warning("What a restore left behind will be deleted at the next start: %s", error)
 
@@ -75,7 +74,7 @@ def _is_a_file(member: str) -> bool:
 def _require_inside_folder(name: str) -> None:
     try:
         validate_file_name(name, allow_relative_path=True)
-        default_storage.path(name)  # It knows Windows's drive letters too.
+        safe_join(settings.MEDIA_ROOT, name)  # It knows Windows's drive letters too.
     except SuspiciousFileOperation:
         raise ValueError(f"the file name {name!r} leaves the files folder") from None
 
@@ -84,17 +83,9 @@ def _is_stored(archive: ZipFile, name: str) -> bool:
     if not default_storage.exists(name):
         return False
     theirs: Any = archive.open(backups.FILES + name)
-    with theirs, Path(default_storage.path(name)).open("rb") as ours:
+    ours: Any = default_storage.open(name)
+    with theirs, ours:
         return hashlib.file_digest(ours, "sha256").digest() == hashlib.file_digest(theirs, "sha256").digest()
-
-
-def _copy(archive: ZipFile, name: str, new_name: str) -> None:
-    path = Path(default_storage.path(new_name))
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with archive.open(backups.FILES + name) as source, path.open("wb") as copy:
-        shutil.copyfileobj(source, copy)
-        copy.flush()
-        os.fsync(copy.fileno())
 
 
 def _rename_in_rows(tables: list[Any], name: str, new_name: str) -> None:
@@ -102,14 +93,15 @@ def _rename_in_rows(tables: list[Any], name: str, new_name: str) -> None:
         table.objects.filter(**{field: name}).update(**{field: new_name})
 
 
-def _list_in_doubt(names: set[str]) -> None:
-    draft = _list_path().with_suffix(".partial")
-    with draft.open("w") as file:
-        json.dump(sorted(names), file)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(_list_path())
+def _listed() -> set[str]:
+    with default_storage.open(_LIST) as file:
+        try:
+            return set(json.load(file))
+        except ValueError:  # The restore was killed as it wrote the list, before it had added a file.
+            return set()
 
 
-def _list_path() -> Path:
-    return settings.DATA_DIR / "files-in-doubt.json"
+def _delete_with_the_list(names: Iterable[str]) -> None:
+    """The list goes last, so that the next start can finish what fails here."""
+    for name in [*names, _LIST]:
+        default_storage.delete(name)

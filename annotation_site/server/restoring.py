@@ -18,6 +18,7 @@ from annotation_site.models import sql
 from annotation_site.server import backup_rows, backups, own_tables, restored_files
 from annotation_site.server.database import holds_projects, require_known
 from annotation_site.storage import cache
+from annotation_site.storage.errors import StorageError
 
 _CHANGES_THE_SCHEMA = re.compile(r"\b(ALTER|CREATE|DROP|TRUNCATE)\b", re.IGNORECASE)
 
@@ -57,7 +58,8 @@ def restore(backup: Backup) -> Path | None:
         connection.check_constraints()
         undo.pop_all()  # A commit can take effect and still raise, so from here on nothing is undone.
     restored_files.tidy_up()
-    cache.delete_outdated()
+    with suppress(StorageError):  # The site is restored, and its sweep does the same.
+        cache.delete_outdated()
     return before
 
 

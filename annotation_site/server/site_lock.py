@@ -8,13 +8,13 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cache
 
 from django.conf import settings
 from django.core.management import CommandError
 from django.db import DEFAULT_DB_ALIAS, Error, connection, connections
-from filelock import ReadWriteLock, Timeout
+from filelock import FileLock, ReadWriteLock, Timeout
 
 from annotation_site.server import advisory_lock
 
@@ -54,6 +54,13 @@ def held_alone() -> Iterator[None]:
     finally:
         connection.close()
         _folder_lock().release()
+
+
+def turn() -> AbstractContextManager[object]:
+    """Return a second lock, under which processes that start together set the site up one at a time."""
+    if connection.vendor == "postgresql":
+        return advisory_lock.turn(connection)
+    return FileLock(settings.DATA_DIR / "migrate.lock")
 
 
 def _wait_for_restore(try_to_lock: Callable[[], bool]) -> None:

@@ -5,10 +5,11 @@ from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 
 from annotation_site.queries.health import parts_that_work
+from annotation_site.storage import files
 
 
 @login_not_required
 @never_cache
 def health(request: HttpRequest) -> JsonResponse:
-    parts = parts_that_work()
+    parts = parts_that_work() | {"storage": files.is_answering()}
     return JsonResponse(parts, status=200 if all(parts.values()) else 503)

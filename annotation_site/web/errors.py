@@ -9,6 +9,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from annotation_site.storage import disk
+from annotation_site.storage.errors import AWAY, StorageError
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -47,6 +48,8 @@ def server_error(request: HttpRequest) -> HttpResponse:
     error = sys.exception()
     if disk.is_full(error):
         return error_reply(request, 507, _(disk.FULL))
+    if isinstance(error, StorageError):
+        return error_reply(request, 503, _(AWAY))
     if isinstance(error, OperationalError | InterfaceError):
         return error_reply(request, 503, _("The database is not answering. Try again in a moment."))
     return error_reply(

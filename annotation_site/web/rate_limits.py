@@ -4,12 +4,13 @@ import logging
 from ipaddress import IPv6Address, IPv6Network
 from itertools import starmap
 
+from django.conf import settings
 from django.http import HttpRequest
 from limits import RateLimitItem, parse
 from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
 
 from annotation_site.models import Token
+from annotation_site.web.shared_limiter import SharedLimiter
 
 logger = logging.getLogger(__name__)
 
@@ -19,12 +20,12 @@ _PASSWORDS_OF_A_NAME = parse("50 per 15 minutes")
 _PASSWORDS_FROM_AN_ADDRESS = parse("100 per 15 minutes")
 _SUBSCRIBER_PREFIX = 64  # A home or a phone is given a whole IPv6 network of this size.
 
-counts = MemoryStorage()  # in this process, so that signing in does not depend on Redis
-_limiter = FixedWindowRateLimiter(counts)
+counts = MemoryStorage()  # These are the counts of this process alone.
+_limiter = SharedLimiter(settings.REDIS_URL, counts)
 
 
 def too_many_wrong_links(request: HttpRequest) -> bool:
-    """Counts this one."""
+    """Count this wrong link, and return whether it is one too many."""
     return not _limiter.hit(_LINKS_FROM_AN_ADDRESS, _address(request))
 
 

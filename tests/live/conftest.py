@@ -26,8 +26,8 @@ def production(tmp_path, postgres, compose):
         redis_server() as redis,
         Site(tmp_path, DATABASE_URL=new_database(postgres), REDIS_URL=redis.url) as site,
     ):
-        web, *workers = (shlex.split(each["command"]) for each in compose.values() if "build" in each)
-        site.serve(*web[2:], "--host", "127.0.0.1")
-        for command in workers:
+        site.serve(*shlex.split(compose["web"]["command"])[2:], "--host", "127.0.0.1")
+        commands = [shlex.split(service.get("command", "")) for service in compose.values()]
+        for command in (command for command in commands if "celery" in command):
             site.spawn(*command[command.index("celery") :])
         yield site

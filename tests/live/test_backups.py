@@ -5,30 +5,14 @@ from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
-import requests
 
 from tests.support.backups import contents, tables
+from tests.support.plain_browser import browser, has_signed_in, submit
 from tests.support.posts import demo_labels
 from tests.support.services import new_database, wait_for
 from tests.support.site import Client, RemoteProject, Site, label_until_finished
 
 PASSWORD = "seven-quiet-herons"
-
-
-def browser():
-    session = requests.Session()
-    session.trust_env = False
-    return session
-
-
-def submit(session, url, **fields):
-    """As a form on the page at that address would. Return the page that it leads to."""
-    session.get(url)
-    return session.post(url, {"csrfmiddlewaretoken": session.cookies["csrftoken"], **fields})
-
-
-def has_signed_in(page):
-    return urlsplit(page.url).path == "/"
 
 
 @pytest.fixture(scope="module")

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from typing import IO, Any, cast
@@ -22,6 +22,7 @@ from annotation_site.jobs import lifecycle
 from annotation_site.models import Dictionary, Job, Project, StagedFile, Upload
 from annotation_site.queries.projects.plan import editable_stages
 from annotation_site.storage import disk
+from annotation_site.storage.errors import StorageError
 from pssa_core.readers import Columns
 from pssa_core.readers.dictionary import read_dictionary
 from pssa_core.sifting import Rules
@@ -40,17 +41,18 @@ class ImportOptions:
 
 @contextmanager
 def stored(file: "File[Any]") -> Iterator[str]:
-    """The file's name in the storage. It is deleted again if anything fails."""
+    """Store the file, and give its name in the storage. It is deleted again if anything fails."""
     if file.size > settings.MAX_UPLOAD_BYTES:
         raise ValidationError(
             _("A file can be %(limit)s at most. Split it into several files.") % {"limit": "1 GiB"}
         )
-    disk.require_room(file.size)
+    disk.require_room(0 if settings.STORAGE_URL else file.size)
     name = f"uploads/{get_random_string(24)}"
     try:
         yield default_storage.save(name, file)
     except Exception:
-        default_storage.delete(name)
+        with suppress(StorageError):  # The sweep deletes it later.
+            default_storage.delete(name)
         raise
 
 
@@ -60,7 +62,7 @@ def upload_posts(project: Project, file: "File[Any]", options: ImportOptions) ->
 
 
 def stage_file(project: Project, file: "File[Any]") -> None:
-    """It waits there, in place of any other, for the manager to check its preview."""
+    """Keep the file, in place of any other, until the manager has checked its preview."""
     with stored(file) as name, locked(project.pk):
         discard_staged(project)
         StagedFile.objects.create(project=project, name=file_name(file), file=name)
@@ -101,7 +103,7 @@ def upload_dictionary(project: Project, file: "File[Any]") -> Dictionary:
 
 
 def edit_dictionary(project: Project, text: str) -> Dictionary:
-    """As a new version, so that the blocks already drawn keep theirs."""
+    """Save the text as a new dictionary, so that the blocks already drawn keep theirs."""
     name = _("Edited dictionary %(number)s") % {"number": project.dictionaries.count() + 1}
     return upload_dictionary(project, File(io.BytesIO(text.encode("utf-8-sig")), name))
 

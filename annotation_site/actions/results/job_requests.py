@@ -20,6 +20,7 @@ from annotation_site.queries.jobs import jobs_of
 from annotation_site.queries.projects.bert import uses_bert
 from annotation_site.queries.results.examples import training_examples
 from annotation_site.queries.results.opinions import model_of
+from annotation_site.storage import files
 from pssa_core.learning.kinds import Kind
 from pssa_core.learning.training import Task
 from pssa_core.plan import Filter
@@ -90,6 +91,7 @@ def remove_job(job: Job) -> None:
         return
     if job.kind not in REMOVABLE:
         raise ValidationError(_("Only models, labelled files and experiments can be deleted."))
+    files.check()  # If S3 is away, the file would outlive its row, where no erasure finds it.
     with locked(job.project_id) as project:
         for trained in project.trained_models.filter(job=job):
             for labelling in jobs_of(project, Job.Kind.LABEL_FILE).filter(parameters__model=trained.pk):

@@ -12,6 +12,7 @@ from django.core.management import BaseCommand, CommandError
 
 from annotation_site.server import database, site_lock
 from annotation_site.server.restoring import checked_backup, restore
+from annotation_site.server.storage_checks import require_storage
 
 STANDARD_INPUT = "-"
 
@@ -27,6 +28,7 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> str:
+        require_storage()
         try:
             before = _restore(options["file"], replace=options["replace"])
         except CommandError:

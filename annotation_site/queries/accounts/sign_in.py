@@ -19,6 +19,10 @@ def may_let_in(by: User, account: User) -> bool:
     return made_the_account and not unshared_projects.exists()
 
 
+def has_sign_in_link(account: User) -> bool:
+    return SignInLink.objects.filter(account=account, expires_at__gt=timezone.now()).exists()
+
+
 def usable_sign_in_link(account_id: int, secret: str) -> SignInLink | None:
     """Return the link with that secret, if it still works.
 

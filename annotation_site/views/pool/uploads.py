@@ -20,6 +20,7 @@ from annotation_site.queries.accounts.access import own_project
 from annotation_site.queries.jobs import lacks_worker
 from annotation_site.queries.pool.posts import pool_size
 from annotation_site.queries.pool.uploads import obstacle_to_undoing
+from annotation_site.storage import files
 from annotation_site.views.refusals import refusal_as_message
 from pssa_core.readers import ENDINGS, Columns, read_rows
 from pssa_core.readers.columns import NO_COLUMN
@@ -77,7 +78,7 @@ def remove_upload(request: HttpRequest, project_id: int, upload_id: int) -> Http
 def _preview(staged: StagedFile, columns: Columns, form: ImportForm) -> dict[str, Any]:
     """Read the first rows, and offer the file's columns in the form."""
     lenient = Columns(columns.text, columns.id, columns.domain, columns.date, optional=True, long=True)
-    with staged.file.open("rb") as file:
+    with files.open_for_preview(staged.file.name or "") as file:
         rows = list(islice(read_rows(file, staged.name, lenient), PREVIEW_ROWS))
     header = list(rows[0].header) if rows else []
     positions = dict(zip(COLUMNS, lenient.locate(header, 1), strict=True))
