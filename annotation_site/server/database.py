@@ -1,7 +1,6 @@
 """Open the site's database, and bring it up to date."""
 
 import logging
-import shutil
 from collections.abc import Iterable
 
 from django.core.management import CommandError, call_command
@@ -22,7 +21,6 @@ def migrate() -> None:
     with site_lock.turn():
         applied = applied_migrations()
         restored_files.tidy_up()
-        _delete_earlier_caches()
         if applied == set(MigrationLoader(None).graph.nodes):
             return
         if holds_projects():
@@ -33,12 +31,6 @@ def migrate() -> None:
                     f"The database was not upgraded, since its backup failed: {error}"
                 ) from error
         call_command("migrate", interactive=False, verbosity=0)
-
-
-def _delete_earlier_caches() -> None:
-    """Delete the folders in which earlier versions kept copies of posts, since no erasure reaches them."""
-    for folder in (settings.DATA_DIR / "pieces", settings.CACHE_DIR / "analyses"):
-        shutil.rmtree(folder, ignore_errors=True)
 
 
 def open_site() -> None:

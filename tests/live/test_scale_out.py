@@ -29,7 +29,7 @@ class Cluster:
         self.web.serve("--no-workers")
         self.workers = [self.new_worker(f"worker{number}") for number in range(4)]
         self.machine("beat").spawn("celery", "-A", "annotation_site", "beat")
-        wait_for(lambda: all("ready" in worker.log for worker in self.workers))
+        wait_for(lambda: all("[queues]" in worker.log for worker in self.workers))
 
     def machine(self, name):
         (self.folder / name).mkdir()
