@@ -11,7 +11,16 @@ from annotation_site.views.accounts import sign_in, team, tokens
 from annotation_site.views.crowd import annotators, hiring, merges, payment, quality
 from annotation_site.views.labelling import review, work
 from annotation_site.views.pool import erasure, posts, uploads
-from annotation_site.views.projects import audit_log, dashboard, deletion, overview, plan, settings
+from annotation_site.views.projects import (
+    audit_log,
+    dashboard,
+    deletion,
+    dictionary,
+    overview,
+    plan,
+    settings,
+    stages,
+)
 from annotation_site.views.results import exports, learning, opinions
 from annotation_site.web import errors
 
@@ -20,13 +29,13 @@ project_patterns = [
     path("", dashboard.dashboard, name="dashboard"),
     *(path(f"{name}/", overview.control, {"name": name}, name=name) for name in CONTROLS),
     path("settings/", settings.settings, name="settings"),
-    path("dictionary/edit/", plan.edit_dictionary, name="edit-dictionary"),
+    path("dictionary/edit/", dictionary.edit_dictionary, name="edit-dictionary"),
     path("plan/", plan.plan, name="plan"),
     path("plan/bert/", plan.prepare, name="prepare"),
     path("preview/", plan.preview, name="preview"),
-    path("stages/new/", plan.stage, name="new-stage"),
-    path("stages/<int:stage_id>/", plan.stage, name="stage"),
-    path("dictionary/", plan.dictionary, name="dictionary"),
+    path("stages/new/", stages.new_stage, name="new-stage"),
+    path("stages/<int:stage_id>/", stages.stage, name="stage"),
+    path("dictionary/", dictionary.upload_dictionary, name="dictionary"),
     path("log/", audit_log.log, name="log"),
     path("delete/", deletion.delete, name="delete"),
     path("managers/", team.managers, name="managers"),

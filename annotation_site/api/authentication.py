@@ -1,3 +1,5 @@
+"""Telling who calls from their token."""
+
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
@@ -10,6 +12,8 @@ from annotation_site.models import Annotator
 from annotation_site.queries.accounts.token_holders import annotator_with, manager_with
 from annotation_site.web.rate_limits import too_many_wrong_links
 
+_SECONDS_TO_WAIT = 60
+
 
 class HashedTokenAuthentication(TokenAuthentication):
     """An annotator stays anonymous, so every endpoint refuses them unless it looks at `request.auth`."""
@@ -19,7 +23,7 @@ class HashedTokenAuthentication(TokenAuthentication):
             return super().authenticate(request)
         except AuthenticationFailed:
             if too_many_wrong_links(request):
-                raise Throttled(60) from None
+                raise Throttled(_SECONDS_TO_WAIT) from None
             raise
 
     def authenticate_credentials(self, key: str) -> tuple[Any, Annotator | None]:

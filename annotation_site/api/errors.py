@@ -7,18 +7,24 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.core.exceptions import ValidationError as Refusal
 from django.http import Http404
 from django.utils.translation import gettext as _
+from rest_framework import serializers
 from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.response import Response
-from rest_framework.serializers import as_serializer_error
 from rest_framework.views import exception_handler
 
 from annotation_site.actions.pool.import_form import ImportForm
+from annotation_site.api.replies import text_list
 from annotation_site.queries.results.opinion_search import Search
+
+
+class ErrorSerializer(serializers.Serializer[Any]):
+    error = serializers.CharField()
+    fields = serializers.DictField(child=text_list())  # type: ignore[assignment]
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, Refusal | ValidationError):
-        error = ValidationError(as_serializer_error(error))
+        error = ValidationError(serializers.as_serializer_error(error))
     elif isinstance(error, Http404 | ObjectDoesNotExist):
         error = NotFound(_("It was not found."))
     response = exception_handler(error, context)
@@ -26,12 +32,12 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
         fields = {name: list(_messages(detail)) for name, detail in response.data.items()}
         sentences = fields.pop("detail", []) + fields.pop("non_field_errors", [])
         sentences += [_sentence(name, message) for name, messages in fields.items() for message in messages]
-        response.data = {"error": " ".join(sentences), "fields": fields}
+        response.data = ErrorSerializer({"error": " ".join(sentences), "fields": fields}).data
     return response
 
 
 def _sentence(field: str, message: str) -> str:
-    """Pages show it too, so it calls a field what they call it."""
+    """Return the message with its field's title. Pages show it too, so the title is theirs."""
     if field == "file":  # Those messages say by themselves that they are about the file.
         return message
     titles = {name: each.label for form in (ImportForm, Search) for name, each in form.base_fields.items()}

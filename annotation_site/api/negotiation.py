@@ -1,3 +1,5 @@
+"""Choosing the format of a reply."""
+
 from collections.abc import Iterable
 
 from rest_framework.negotiation import DefaultContentNegotiation

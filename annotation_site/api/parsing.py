@@ -1,3 +1,5 @@
+"""Reading JSON bodies."""
+
 from typing import Any
 
 from django.utils.translation import gettext as _

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 MAX_BLOCK_SIZE = 100_000
 MAX_VOTES = 10
+SIZE_LIMITS = [MinValueValidator(1), MaxValueValidator(MAX_BLOCK_SIZE)]  # for a block and for a budget
 
 DECISIONS = {
     Decision.CONTINUE.value: _("Continue"),
@@ -99,7 +100,7 @@ class Project(models.Model):
         _("Labelled posts wanted"),
         null=True,
         blank=True,
-        validators=[MinValueValidator(1), MaxValueValidator(MAX_BLOCK_SIZE)],
+        validators=SIZE_LIMITS,
     )
     block_sizes = models.JSONField(default=list, blank=True)  # of the first adaptive blocks, where fixed
     seed_words = models.JSONField(default=list, blank=True)
@@ -244,9 +245,7 @@ class Stage(models.Model):
     """Stages are drawn in the order of their ids."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="stages")
-    size = models.PositiveIntegerField(
-        _("Block size"), validators=[MinValueValidator(1), MaxValueValidator(MAX_BLOCK_SIZE)]
-    )
+    size = models.PositiveIntegerField(_("Block size"), validators=SIZE_LIMITS)
     filters = models.JSONField(default=_dictionary_alone, blank=True)
     patterns = models.JSONField(default=list, blank=True)
     combine = models.CharField(

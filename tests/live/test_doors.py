@@ -11,7 +11,7 @@ from importlib.metadata import packages_distributions
 import pytest
 import requests
 
-from annotation_site.api.labelling.work import MAX_COMMENT_LENGTH, MOST_ANSWERS
+from annotation_site.api.labelling.work_serializers import MAX_COMMENT_LENGTH, MOST_ANSWERS
 from annotation_site.server.admission import ANYBODYS_BYTES, LABELLERS_BYTES
 from tests.support.posts import numbered_posts
 from tests.support.services import wait_for

@@ -14,6 +14,7 @@ from annotation_site.api.labelling import disguise
 from annotation_site.jobs.runner import run_job
 from annotation_site.models import Annotator, Job, Project
 from tests.support.posts import demo_file, demo_labels, numbered_posts
+from tests.support.schema import check_reply
 from tests.support.screening import past_the_checks
 
 
@@ -22,8 +23,17 @@ def run_jobs():
         run_job(job.pk)
 
 
+class CheckingClient(APIClient):
+    """It fails the test if a reply differs from the API's schema."""
+
+    def request(self, **request):
+        response = super().request(**request)
+        check_reply(response)
+        return response
+
+
 def token_client(token):
-    return APIClient(headers={"Authorization": f"Token {token}", "Accept-Language": "en"})
+    return CheckingClient(headers={"Authorization": f"Token {token}", "Accept-Language": "en"})
 
 
 class Person:

@@ -80,7 +80,7 @@ class History:
     def undo(self):
         if self.files:
             upload = self.chance.choice(list(self.files))
-            with mock.patch("annotation_site.api.pool.files._UNDO_WAIT_SECONDS", 0):
+            with mock.patch("annotation_site.api.pool.imports._UNDO_WAIT_SECONDS", 0):
                 if self.project.undo(upload).status_code != 400:
                     del self.files[upload]
                     self.told.append(("undo", upload))

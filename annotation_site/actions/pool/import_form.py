@@ -15,8 +15,8 @@ from pssa_core.sifting import CHOICES, Rules
 COLUMNS = ("text_column", "id_column", "domain_column", "date_column")
 
 
-class Reasons(forms.MultipleChoiceField):
-    """They may also come as one value, with commas."""
+class DropReasonsField(forms.MultipleChoiceField):
+    """The reasons may also come as one value, with commas between them."""
 
     def to_python(self, value: Any) -> list[str]:
         return [name.strip() for each in value or [] for name in each.split(",") if name.strip()]
@@ -28,7 +28,7 @@ class ImportForm(forms.Form):
     domain_column = forms.CharField(label=_("Domain column"), required=False)
     date_column = forms.CharField(label=_("Date column"), required=False)
     use = forms.ChoiceField(label=_("Use the rows as"), choices=Upload.Use.choices, required=False)
-    drop = Reasons(
+    drop = DropReasonsField(
         label=_("Leave out"),
         choices=[(reason.value, DROP_REASONS[reason]) for reason in CHOICES],
         required=False,
@@ -43,18 +43,20 @@ class ImportForm(forms.Form):
     )
     sentences = forms.NullBooleanField(
         label=_("Unit to label"),
+        required=False,
         widget=forms.Select(choices=[("false", _("Whole posts")), ("true", _("Each sentence of a post"))]),
     )
 
     def options(self) -> ImportOptions:
+        """Return the options that were given, or refuse them."""
         if not self.is_valid():
             raise forms.ValidationError(self.errors.as_data())
         given = self.cleaned_data
+        # Without `drop`, the usual rows are left out. With an empty one, none are.
         drop = given["drop"] if "drop" in self.data else Rules().drop
-        rules = Rules(drop, given["keyword_cap"], typed_patterns(given["keywords"]))
         return ImportOptions(
-            Columns(*(given[name] for name in COLUMNS)),
-            rules,
-            given["use"] or Upload.Use.POOL,
-            given["sentences"],
+            columns=Columns(*(given[name] for name in COLUMNS)),
+            rules=Rules(drop, given["keyword_cap"], typed_patterns(given["keywords"])),
+            use=given["use"] or Upload.Use.POOL,
+            sentences=given["sentences"],
         )

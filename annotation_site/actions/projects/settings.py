@@ -17,11 +17,11 @@ from annotation_site.actions.crowd import checks
 from annotation_site.actions.labelling.dawid_skene import reestimate
 from annotation_site.actions.labelling.settling import settle
 from annotation_site.actions.locking import locked
+from annotation_site.actions.projects import rules
 from annotation_site.actions.projects.bert_requests import prepare_bert, require_bert
 from annotation_site.actions.projects.loop import advance
 from annotation_site.actions.projects.stages import add_stage
 from annotation_site.actions.projects.templates import TEMPLATES
-from annotation_site.actions.refusals import as_refusal
 from annotation_site.jobs import lifecycle
 from annotation_site.models import Assignment, Check, Item, Job, Post, Project, Stage
 from annotation_site.models.project import MAX_BLOCK_SIZE
@@ -30,10 +30,7 @@ from annotation_site.queries.pool.search import domain_of
 from annotation_site.queries.projects.plan import sample_is_fixed
 from pssa_core.estimation import evaluation_size
 from pssa_core.labels import Label, LabelSet
-from pssa_core.patterns import check_patterns
 from pssa_core.plan import PAPER_BUDGET, paper_sizes, paper_stages
-
-MOST_LABELS = 12
 
 
 @transaction.atomic
@@ -149,35 +146,11 @@ def _apply(project: Project, settings: dict[str, Any]) -> None:
     for name, value in settings.items():
         setattr(project, name, value)
     project.labels = [asdict(Label(**label)) for label in project.labels]
-    _check_labels(project.label_set)
-    _check_domains(project)
+    rules.check_project(project, given=settings)
     if settings.get("use_encoder"):
         require_bert()
         project.use_encoder = not project.has_stages  # Stages choose their own filters.
-    with as_refusal():
-        check_patterns(project.seed_words)
-    project.clean_fields()
     project.save()
-
-
-def _check_labels(label_set: LabelSet) -> None:
-    names = label_set.names
-    if len(names) > MOST_LABELS:
-        raise ValidationError(_("A project can have %(limit)s labels at most.") % {"limit": MOST_LABELS})
-    if len(set(names)) < len(names):
-        raise ValidationError(_("Two labels have the same name."))
-    if any("," in name for name in names):
-        raise ValidationError(_("A label's name cannot hold a comma, which separates labels in exports."))
-    if {label.rare for label in label_set.labels} != {True, False}:
-        raise ValidationError(_("At least one label must count as an opinion, and at least one must not."))
-
-
-def _check_domains(project: Project) -> None:
-    names = [domain["name"] for domain in project.domain_keywords]
-    if len(set(names)) < len(names):
-        raise ValidationError(_("Two domains have the same name."))
-    if project.domains_by == Project.DomainsBy.KEYWORDS and not names:
-        raise ValidationError(_("Give the keywords of at least one domain."))
 
 
 def _meanings(label_set: LabelSet) -> set[tuple[str, bool, bool]]:

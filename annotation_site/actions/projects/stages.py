@@ -7,14 +7,11 @@ from django.utils.translation import gettext as _
 
 from annotation_site.actions import audit
 from annotation_site.actions.locking import locked
+from annotation_site.actions.projects import rules
 from annotation_site.actions.projects.bert_requests import require_bert
-from annotation_site.actions.refusals import as_refusal
 from annotation_site.models import Project, Stage
 from annotation_site.queries.projects.plan import editable_stages, stage_to_add
-from pssa_core.patterns import check_patterns
 from pssa_core.plan import Filter
-
-MOST_STAGES = 200
 
 
 def add_stage(project: Project, **settings: Any) -> Stage:
@@ -22,8 +19,7 @@ def add_stage(project: Project, **settings: Any) -> Stage:
     if not project.has_stages:
         raise ValidationError(_("The adaptive plan has no stages. Raise the number of posts wanted instead."))
     with locked(project.pk):
-        if project.stages.count() >= MOST_STAGES:
-            raise ValidationError(_("A project can have %(limit)s stages at most.") % {"limit": MOST_STAGES})
+        rules.check_room_for_a_stage(project)
         return _save(stage_to_add(project), settings)
 
 
@@ -48,13 +44,9 @@ def _editable(project: Project, stage: Stage) -> Stage:
 def _save(stage: Stage, settings: dict[str, Any]) -> Stage:
     for name, value in settings.items():
         setattr(stage, name, value)
-    if not stage.filters and not stage.patterns:
-        raise ValidationError(_("Choose at least one prefilter, or write a pattern."))
+    rules.check_stage(stage)
     if Filter.BERT in stage.filters:
         require_bert()
-    with as_refusal():
-        check_patterns(stage.patterns)
-    stage.clean_fields()
     stage.save()
     audit.record(stage.project_id, audit.Action.STAGE, stage=stage.pk, size=stage.size)
     return stage

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any, TypeGuard
 
 from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import api_view, permission_classes
 from rest_framework.exceptions import NotAuthenticated, NotFound, PermissionDenied, ValidationError
 from rest_framework.permissions import AllowAny
@@ -14,21 +15,26 @@ from annotation_site.actions.labelling import work as actions
 from annotation_site.actions.labelling.answering import Answer, Rejection, recall
 from annotation_site.actions.labelling.leasing import Lease
 from annotation_site.api.labelling import disguise
+from annotation_site.api.labelling.work_serializers import (
+    MAX_COMMENT_LENGTH,
+    MOST_ANSWERS,
+    MOST_ITEMS,
+    USUAL_ITEMS,
+    VisitSerializer,
+    WorkSerializer,
+)
 from annotation_site.models import Annotator, Assignment, Link
 from annotation_site.queries.labelling.queue import own_progress
 from annotation_site.queries.pool.contexts import surroundings
 from pssa_core.crowd.screening import SKIPS_TO_WARN
 from pssa_core.text import storable
 
-MOST_ANSWERS = 1000
-MOST_ITEMS = 200
-USUAL_ITEMS = 10
-MAX_COMMENT_LENGTH = 500
 
-
+@extend_schema(request=VisitSerializer, responses=WorkSerializer)
 @api_view(["POST"])
 @permission_classes([AllowAny])
 def work(request: Request, project_id: int) -> Response:
+    """Save answers and lease items, with an annotator's token."""
     annotator = _annotator(request, project_id)
     body: Any = request.data
     if not isinstance(body, dict):

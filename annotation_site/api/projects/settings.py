@@ -1,64 +1,51 @@
-"""Projects, their stages and their controls."""
+"""Creating, reading, changing and deleting projects."""
 
-from django.shortcuts import get_object_or_404
-from rest_framework.decorators import api_view
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation_site.actions.projects.control import CONTROLS
 from annotation_site.actions.projects.deleting import delete_project
 from annotation_site.actions.projects.settings import create_project, update_project
-from annotation_site.actions.projects.stages import add_stage, delete_stage, update_stage
-from annotation_site.api.serializers import (
+from annotation_site.api.base import ApiView
+from annotation_site.api.projects.settings_serializers import (
     NewProjectSerializer,
     ProjectChangesSerializer,
     ProjectSerializer,
-    StageSerializer,
-    validated,
 )
+from annotation_site.api.requests import validated
 from annotation_site.queries.accounts.access import manager_of, own_project, own_projects
 
+_NAME = OpenApiParameter("name", required=True, description="The project's name, as a confirmation.")
 
-@api_view(["GET", "POST"])
-def projects(request: Request) -> Response:
-    if request.method == "POST":
+
+class ProjectsView(ApiView):
+    @extend_schema(responses=ProjectSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """List your projects."""
+        return Response(ProjectSerializer(own_projects(request).prefetch_related("stages"), many=True).data)
+
+    @extend_schema(request=NewProjectSerializer, responses={201: ProjectSerializer})
+    def post(self, request: Request) -> Response:
+        """Create a project."""
         project = create_project(manager_of(request), **validated(NewProjectSerializer, request))
         return Response(ProjectSerializer(project).data, status=201)
-    return Response(ProjectSerializer(own_projects(request).prefetch_related("stages"), many=True).data)
 
 
-@api_view(["GET", "PATCH", "DELETE"])
-def project(request: Request, project_id: int) -> Response:
-    project = own_project(request, project_id)
-    if request.method == "DELETE":
-        delete_project(project, request.query_params.get("name", ""))
-        return Response(status=204)
-    if request.method == "PATCH":
+class ProjectView(ApiView):
+    @extend_schema(responses=ProjectSerializer)
+    def get(self, request: Request, project_id: int) -> Response:
+        """Read a project."""
+        return Response(ProjectSerializer(own_project(request, project_id)).data)
+
+    @extend_schema(request=ProjectChangesSerializer, responses=ProjectSerializer)
+    def patch(self, request: Request, project_id: int) -> Response:
+        """Change settings."""
+        project = own_project(request, project_id)
         project = update_project(project, **validated(ProjectChangesSerializer, request))
-    return Response(ProjectSerializer(project).data)
+        return Response(ProjectSerializer(project).data)
 
-
-@api_view(["POST"])
-def control(request: Request, project_id: int, name: str) -> Response:
-    project = own_project(request, project_id)
-    CONTROLS[name](project)
-    project.refresh_from_db()
-    return Response({"state": project.state})
-
-
-@api_view(["POST"])
-def stages(request: Request, project_id: int) -> Response:
-    project = own_project(request, project_id)
-    settings = validated(StageSerializer, request, partial=True, context={"project": project})
-    return Response(StageSerializer(add_stage(project, **settings)).data, status=201)
-
-
-@api_view(["PATCH", "DELETE"])
-def stage(request: Request, project_id: int, stage_id: int) -> Response:
-    project = own_project(request, project_id)
-    stage = get_object_or_404(project.stages, pk=stage_id)
-    if request.method == "DELETE":
-        delete_stage(stage)
+    @extend_schema(parameters=[_NAME], responses={204: None})
+    def delete(self, request: Request, project_id: int) -> Response:
+        """Delete a project for good."""
+        delete_project(own_project(request, project_id), request.query_params.get(_NAME.name, ""))
         return Response(status=204)
-    settings = validated(StageSerializer, request, partial=True, context={"project": project})
-    return Response(StageSerializer(update_stage(stage, **settings)).data)

@@ -1,4 +1,4 @@
-"""A project's settings."""
+"""The page for a project's settings, with its labels and domains."""
 
 from copy import copy
 
@@ -15,7 +15,8 @@ from annotation_site.views.refusals import refusal_as_message
 
 
 def settings(request: HttpRequest, project_id: int) -> HttpResponse:
-    project, data = own_project(request, project_id), request.POST or None
+    project = own_project(request, project_id)
+    data = request.POST or None
     # Validation writes into its instance, and the page around the form shows what is saved.
     form = SettingsForm(data, instance=copy(project))
     # A formset that has been sent must not compare its rows with those that were saved since.

@@ -12,9 +12,9 @@ from annotation_site.queries.accounts.access import own_model, own_project
 from annotation_site.queries.jobs import jobs_of, lacks_worker
 from annotation_site.queries.projects.plan import block_items
 from annotation_site.queries.results.examples import labelled
-from annotation_site.views.projects.forms import TrainingForm
 from annotation_site.views.refusals import refusal_as_message
 from annotation_site.views.results.evaluation import evaluation_context, trustworthy_f1
+from annotation_site.views.results.forms import TrainingForm
 from pssa_core.table_labelling import TABLE_ENDINGS
 
 

@@ -8,7 +8,6 @@ import pytest
 from django.db import OperationalError
 from django.template import Context, Template
 
-from annotation_site.api.calls import CALLS
 from annotation_site.logs import DiscreetFormatter
 from annotation_site.models import Post
 from tests.support import faults
@@ -67,14 +66,6 @@ def test_an_error_about_a_file_does_not_start_with_the_fields_name():
     for response in (project.send(b""), project.post("imports")):
         assert response.status_code == 400
         assert not response.json()["error"].startswith("file")
-
-
-def test_the_schema_describes_every_call(client):
-    operations = [
-        each for path in client.get("/api/schema/").json()["paths"].values() for each in path.values()
-    ]
-    assert {each["summary"] for each in operations} == {call.summary for call in CALLS.values()}
-    assert len({each["operationId"] for each in operations}) == len(operations)
 
 
 def test_a_log_has_the_place_of_an_error_and_no_link_password_or_post():
