@@ -11,7 +11,6 @@ from drf_spectacular.authentication import TokenScheme
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.openapi import AutoSchema
 
-from annotation_site.api.authentication import HashedTokenAuthentication
 from annotation_site.api.errors import ErrorSerializer
 from annotation_site.api.requests import JSON
 
@@ -25,7 +24,7 @@ def openapi_schema() -> dict[str, Any]:
 class _CallInspector(AutoSchema):
     def get_operation(self, *arguments: Any) -> Any:
         """Add the one shape of all errors to the call's replies."""
-        operation = super().get_operation(*arguments)
+        operation: Any = super().get_operation(*arguments)
         error = self.resolve_serializer(ErrorSerializer, "response")
         operation["responses"]["default"] = {
             "description": "An error",
@@ -55,6 +54,6 @@ class _Generator(SchemaGenerator):
 
 
 class _TokenScheme(TokenScheme):
-    target_class = HashedTokenAuthentication
+    target_class = "annotation_site.api.authentication.HashedTokenAuthentication"
     name = "token"
     priority = 1
