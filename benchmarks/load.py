@@ -14,13 +14,15 @@ from site_client import Client, next_items
 
 from pssa_core.readers import read_posts
 
-PAGE_PREFETCH, PAGE_REFILL_AT = 20, 12
+DEMO_POSTS = Path(__file__).resolve().parent.parent / "annotation_site/demo/posts.jsonl"
+PAGE_PREFETCH = 20
+PAGE_REFILL_AT = 12
 SECONDS_AN_ANSWER = 4
 FIRST_ID = 10**18
 
 
 def write_posts(path: Path, source: Path, count: int, seed: int = 0) -> Path:
-    """Distinct posts of about 70 characters, made of the source's sentences."""
+    """Write distinct posts of about 70 characters, made of the source's sentences."""
     with source.open("rb") as file:
         texts = [post.text for post in read_posts(file, source.name)]
     sentences = [each for text in texts for each in re.findall(r"[^。@]{5,90}。?", text)]
@@ -37,14 +39,17 @@ def write_posts(path: Path, source: Path, count: int, seed: int = 0) -> Path:
 
 
 def answers_to(items: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    def label(text: str) -> str:
-        return "要望" if re.search("ほしい|べき|たい", text) else "感情・批評" if "ので" in text else "その他"
+    return [{"item": each["item"], "labels": [_label_of(each["text"])], "seconds": 3} for each in items]
 
-    return [{"item": each["item"], "labels": [label(each["text"])], "seconds": 3} for each in items]
+
+def _label_of(text: str) -> str:
+    if re.search("ほしい|べき|たい", text):
+        return "要望"
+    return "感情・批評" if "ので" in text else "その他"
 
 
 def without_pause(annotator: Client, seconds: float) -> list[float]:
-    """One answer a request. Returns each request's duration."""
+    """Send one answer a request, and return each request's duration."""
     durations: list[float] = []
     items: list[dict[str, Any]] = []
     end = time.perf_counter() + seconds
@@ -55,7 +60,7 @@ def without_pause(annotator: Client, seconds: float) -> list[float]:
 
 
 def at_a_human_pace(annotator: Client, seconds: float) -> list[float]:
-    """With the calls that the labelling page makes."""
+    """Make the calls that the labelling page makes, and return each one's duration."""
     durations: list[float] = []
     items: list[dict[str, Any]] = []
     end = time.perf_counter() + seconds
@@ -72,10 +77,11 @@ def at_a_human_pace(annotator: Client, seconds: float) -> list[float]:
 def crowd_figures(
     manner: Callable[[Client, float], list[float]], crowd: Sequence[Client], seconds: float
 ) -> str:
-    """Any error ends the benchmark."""
+    """Return the speed at which the crowd was served. Any error ends the benchmark."""
     with ThreadPoolExecutor(len(crowd)) as threads:
         each = list(threads.map(manner, crowd, [seconds] * len(crowd)))
-    first, rest = [own[0] for own in each], [duration for own in each for duration in own[1:]]
+    first = [own[0] for own in each]
+    rest = [duration for own in each for duration in own[1:]]
     opening, p95 = (1000 * quantiles(durations, n=20)[-1] for durations in (first, rest))
     return (
         f"{len(rest) / seconds:.0f} answers a second, p95 {p95:.0f} ms ({opening:.0f} ms for the first call)"

@@ -70,7 +70,7 @@ class Project(Client):
 
 
 def next_items(annotator: Client, answers: list[dict[str, Any]], want: int) -> list[dict[str, Any]]:
-    """Send answers, and wait through any gap between blocks. Empty once the project has finished."""
+    """Send answers, wait through any gap between blocks, and return the items, or none at the end."""
     while (reply := annotator.post("work/", answers=answers, want=want))["state"] == "wait":
         answers = []
         time.sleep(0.1)

@@ -13,7 +13,6 @@ import load
 from scratch_site import ScratchSite, scratch_site
 from site_client import Client, Project, next_items
 
-DEMO_POSTS = Path(__file__).parent.parent / "annotation_site/demo/posts.jsonl"
 ANSWERS = 150_000
 
 
@@ -32,8 +31,9 @@ def imported(site: ScratchSite, posts: Path, **settings: object) -> Project:
 
 
 def time_the_next_block(project: Project, name: str) -> None:
-    """From the last answer of a first block of 3,000."""
-    person, done = project.annotator("first"), 0
+    """Time the wait after the last answer of a first block of 3,000."""
+    person = project.annotator("first")
+    done = 0
     with timed(f"{name}: start to first item"):
         project.post("start/")
         items = next_items(person, [], 200)
@@ -96,7 +96,8 @@ def erasing(site: ScratchSite, posts: Path) -> None:
 def crowd(site: ScratchSite, posts: Path) -> None:
     """Another project imports again and again meanwhile."""
     project = imported(site, posts, votes=3, block_sizes=[20_000])
-    people, over = [project.annotator(str(number)) for number in range(500)], threading.Event()
+    people = [project.annotator(str(number)) for number in range(500)]
+    over = threading.Event()
     project.post("start/")
     next_items(people[0], [], 1)
 
@@ -104,7 +105,8 @@ def crowd(site: ScratchSite, posts: Path) -> None:
         while not over.is_set():
             Project(site.url, site.token).import_posts(posts)
 
-    (importer := threading.Thread(target=keep_importing, daemon=True)).start()
+    importer = threading.Thread(target=keep_importing, daemon=True)
+    importer.start()
     print("500 annotators:", load.crowd_figures(load.at_a_human_pace, people, 60), flush=True)
     over.set()
     importer.join()
@@ -124,7 +126,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--posts", type=int, default=100_000)
-    parser.add_argument("--source", type=Path, default=DEMO_POSTS, help="posts whose sentences are reused")
+    parser.add_argument(
+        "--source", type=Path, default=load.DEMO_POSTS, help="posts whose sentences are reused"
+    )
     parser.add_argument("--database", default="", help="the URL of an empty PostgreSQL database")
     parser.add_argument("--workers", type=int, help="so many workers for all queues")
     options = parser.parse_args()
