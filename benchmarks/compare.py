@@ -24,6 +24,7 @@ from site_client import Client, Project, next_items
 
 ANNOTATORS = 35
 LARGEST_BLOCK = 60_000
+_ANSWERS_TO_WARM_UP = 10  # Each of the site's threads opens a connection to the database.
 
 
 class Turn(NamedTuple):
@@ -102,23 +103,36 @@ def import_once(site: ScratchSite, posts: Path, count: int) -> int:
     return count
 
 
-def ready_crowd(site: ScratchSite, posts: Path, count: int) -> list[Client]:
-    """Return annotators of a project whose first block is drawn."""
+class Annotator:
+    """It sends one answer a request, and keeps its next item from one turn to the next."""
+
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._items = next_items(client, [], 1)
+
+    def answer(self, count: int) -> int:
+        for _ in range(count):
+            if not self._items:
+                raise SystemExit("The block has run out. Ask for more posts or fewer answers.")
+            self._items = next_items(self._client, load.answers_to(self._items), 1)
+        return count
+
+
+def ready_crowd(site: ScratchSite, posts: Path, count: int) -> list[Annotator]:
+    """Return the annotators of a project whose first block is drawn."""
     block_size = min(LARGEST_BLOCK, count)
     project = Project(site.url, site.token, seed=1, target_ratio=1, votes=3, block_sizes=[block_size])
     project.import_posts(posts)
-    crowd = [project.annotator(str(number)) for number in range(ANNOTATORS)]
     project.post("start/")
-    next_items(crowd[0], [], 1)
-    label(crowd, seconds=2)  # It opens the site's connections.
+    crowd = [Annotator(project.annotator(str(number))) for number in range(ANNOTATORS)]
+    label(crowd, _ANSWERS_TO_WARM_UP)
     return crowd
 
 
-def label(crowd: Sequence[Client], seconds: float) -> int:
-    """Have everybody answer without a pause, and return the number of answers."""
+def label(crowd: Sequence[Annotator], answers_each: int) -> int:
+    """Have everybody answer at once without a pause, and return the number of answers."""
     with ThreadPoolExecutor(len(crowd)) as threads:
-        calls = threads.map(partial(load.without_pause, seconds=seconds), crowd)
-        return sum(len(own) - 1 for own in calls)  # Each one's first call brings no answer.
+        return sum(threads.map(lambda annotator: annotator.answer(answers_each), crowd))
 
 
 def main() -> None:
@@ -128,7 +142,7 @@ def main() -> None:
     parser.add_argument("--posts", type=int, default=100_000)
     parser.add_argument("--source", type=Path, default=load.DEMO_POSTS, help="posts to take sentences from")
     parser.add_argument("--bursts", type=int, default=12, help="turns at labelling; 0 leaves it out")
-    parser.add_argument("--seconds", type=float, default=3, help="the length of each")
+    parser.add_argument("--answers", type=int, default=25, help="from each annotator in a turn")
     parser.add_argument("--imports", type=int, default=4, help="turns at importing; 0 leaves it out")
     options = parser.parse_args()
     with ExitStack() as stack:
@@ -143,7 +157,7 @@ def main() -> None:
             crowds = {site: ready_crowd(site, posts, options.posts) for site in sites}
             compare(
                 "answers",
-                {site: partial(label, crowds[site], options.seconds) for site in sites},
+                {site: partial(label, crowds[site], options.answers) for site in sites},
                 options.bursts,
             )
         if options.imports:
