@@ -6,29 +6,20 @@ Statements are the same on SQLite and PostgreSQL. A JSON column is read as text.
 import csv
 import io
 import json
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 from functools import cache
 from itertools import chain
 from typing import Any, TypeVar
-from weakref import WeakKeyDictionary
 
-from django.db import DEFAULT_DB_ALIAS, connections, models, transaction
+from django.db import DEFAULT_DB_ALIAS, connections, models
 
 # On SQLite a transaction of this many rows keeps annotators waiting for a few hundredths of a second.
 BATCH_SIZE = 2000
-_MOST_VALUES_PREPARED = 120  # Larger statements are seldom the same twice.
-_MOST_PREPARED = 500
-# A plan that was made while a table was small must still be good when it is large.
-_AVOIDED = ("seqscan", "bitmapscan", "sort", "hashjoin", "mergejoin")
-_BY_INDEX = "".join(f"SET LOCAL enable_{step} = off;" for step in _AVOIDED)
-_BY_INDEX += "SET LOCAL jit = off; SET LOCAL plan_cache_mode = force_generic_plan"
+_COPY_BUFFER_BYTES = 1 << 16
 
 Model = TypeVar("Model", bound=models.Model)
-_prepared: WeakKeyDictionary[Any, dict[str, str]] = WeakKeyDictionary()
-_waiting: ContextVar[list[tuple[str, Sequence[Any]]] | None] = ContextVar("waiting", default=None)
 
 
 def run(sql: str, *values: Any) -> list[tuple[Any, ...]]:
@@ -37,66 +28,13 @@ def run(sql: str, *values: Any) -> list[tuple[Any, ...]]:
         return cursor.fetchall() if cursor.description else []
 
 
-def run_prepared(sql: str, *values: Any) -> list[tuple[Any, ...]]:
-    """As `run`. PostgreSQL takes longer to plan a small statement than to run it, so the plan is kept."""
-    return run(_planned(sql, values), *values)
-
-
-def write(sql: str, *values: Any) -> None:
-    """As `run_prepared`. Inside `pipelined`, it travels with the next statement."""
-    if (waiting := _waiting.get()) is None:
-        run_prepared(sql, *values)
-    else:
-        waiting.append((_planned(sql, values), values))
-
-
-@contextmanager
-def pipelined() -> Iterator[None]:
-    """A transaction of small statements. A round trip to PostgreSQL costs more than each of them."""
-    connection = connections[DEFAULT_DB_ALIAS]
-    if connection.vendor != "postgresql":
-        with transaction.atomic():
-            yield
-        return
-    waiting: list[tuple[str, Sequence[Any]]] = [(_BY_INDEX, ())]
-
-    def send_together(execute: Any, sql: str, values: Any, *rest: Any) -> Any:
-        statements = [*waiting, (sql.replace("%", "%%"), ()) if values is None else (sql, values)]
-        waiting.clear()
-        texts, each_values = zip(*statements, strict=True)
-        return execute(";".join(texts), list(chain.from_iterable(each_values)), *rest)
-
-    with transaction.atomic(), connection.execute_wrapper(send_together):
-        token = _waiting.set(waiting)
-        try:
-            yield
-        finally:
-            _waiting.reset(token)
-        if waiting:
-            last, values = waiting.pop()
-            run(last, *values)
-
-
-def _planned(sql: str, values: Sequence[Any]) -> str:
-    connection = connections[DEFAULT_DB_ALIAS]
-    if connection.vendor != "postgresql" or len(values) > _MOST_VALUES_PREPARED:
-        return sql
-    connection.close_if_health_check_failed()
-    connection.ensure_connection()
-    calls = _prepared.setdefault(connection.connection, {})
-    if sql not in calls and len(calls) < _MOST_PREPARED:
-        numbered = sql % tuple(f"${number + 1}" for number in range(len(values)))
-        run(f"PREPARE plan{len(calls)} AS {numbered}")
-        calls[sql] = f"EXECUTE plan{len(calls)} {placeholders(values)}"
-    return calls.get(sql, sql)
-
-
 def placeholders(values: Collection[object]) -> str:
+    """Return "(%s, %s)" for two values, as IN and VALUES take them."""
     return f"({', '.join(['%s'] * len(values))})"
 
 
 def adapt(value: object) -> Any:
-    """A list or a time as this database takes it."""
+    """Return a list or a time as this database takes it, and any other value as it is."""
     if isinstance(value, list | tuple):
         return json.dumps(value)
     if isinstance(value, datetime):
@@ -110,8 +48,9 @@ def columns(model: type[models.Model]) -> str:
 
 
 def instance(model: type[Model], row: Sequence[Any]) -> Model:
-    """From a row that starts with `columns(model)`."""
-    connection, values = connections[DEFAULT_DB_ALIAS], list(row[: len(model._meta.concrete_fields)])
+    """Make a model's object from a row that starts with `columns(model)`."""
+    connection = connections[DEFAULT_DB_ALIAS]
+    values = list(row[: len(model._meta.concrete_fields)])
     for place, column, convert in _converters(model):
         values[place] = convert(values[place], column, connection)
     return model.from_db(DEFAULT_DB_ALIAS, (), values)
@@ -129,10 +68,42 @@ def _converters(model: type[models.Model]) -> list[tuple[int, Any, Callable[...,
 
 
 def update(model: type[models.Model], ids: Collection[int], **values: object) -> None:
+    """Give all of these rows the same values."""
     if ids:
         assignments = ", ".join(f"{name} = %s" for name in values)
         sql = f"UPDATE {model._meta.db_table} SET {assignments} WHERE id IN {placeholders(ids)}"
-        write(sql, *map(adapt, values.values()), *ids)
+        run(sql, *map(adapt, values.values()), *ids)
+
+
+def update_each(model: type[models.Model], changes: Mapping[int, Mapping[str, object]]) -> None:
+    """Give each row, by id, values of its own. Rows that change in the same columns share a statement."""
+    rows_by_columns = defaultdict(list)
+    for pk, values in changes.items():
+        rows_by_columns[tuple(values)].append((pk, *map(adapt, values.values())))
+    table = model._meta.db_table
+    for names, rows in rows_by_columns.items():
+        for start in range(0, len(rows), BATCH_SIZE):
+            batch = rows[start : start + BATCH_SIZE]
+            run(
+                f"""UPDATE {table} SET {_assignments_from_given(model, names)}
+                FROM (VALUES {", ".join(map(placeholders, batch))}) AS given
+                WHERE {table}.id = given.column1""",
+                *chain.from_iterable(batch),
+            )
+
+
+@cache
+def _assignments_from_given(model: type[models.Model], names: tuple[str, ...]) -> str:
+    """Both databases call the columns of VALUES column1, column2 and so on. The first holds the id."""
+    connection = connections[DEFAULT_DB_ALIAS]
+    types = {field.column: field.db_type(connection) for field in model._meta.concrete_fields}
+    assignments = []
+    for number, name in enumerate(names, start=2):
+        value = f"given.column{number}"
+        if connection.vendor == "postgresql":  # It would take JSON, or a column of nulls, for text.
+            value = f"CAST({value} AS {types[name]})"
+        assignments.append(f"{name} = {value}")
+    return ", ".join(assignments)
 
 
 def insert(
@@ -141,7 +112,7 @@ def insert(
     if rows:
         values = ", ".join([placeholders(names)] * len(rows))
         sql = f"INSERT INTO {model._meta.db_table} ({', '.join(names)}) VALUES {values} {on_conflict}"
-        write(sql, *chain.from_iterable(rows))
+        run(sql, *chain.from_iterable(rows))
 
 
 def load(model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -152,21 +123,24 @@ def load(model: type[models.Model], names: Sequence[str], rows: Iterable[Sequenc
         if connection.vendor != "postgresql":
             cursor.executemany(f"INSERT INTO {table} VALUES {placeholders(names)}", rows)
             return
-        csv.writer(text := io.StringIO(), quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
+        text = io.StringIO()
+        csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
         nullable = [each.column for each in model._meta.concrete_fields if each.null and each.column in names]
         nulls = f", FORCE_NULL ({', '.join(map(str, nullable))})" if nullable else ""
         data = io.BytesIO(text.getvalue().encode())
-        cursor.copy_expert(f"COPY {table} FROM STDIN (FORMAT csv, ENCODING 'UTF8'{nulls})", data, 1 << 16)
+        cursor.copy_expert(
+            f"COPY {table} FROM STDIN (FORMAT csv, ENCODING 'UTF8'{nulls})", data, _COPY_BUFFER_BYTES
+        )
 
 
 def delete_batch(model: type[models.Model], column: str, value: int) -> bool:
-    """Delete a batch of the rows with that value, which nothing may refer to. False if there were none."""
+    """Delete a batch of the rows with that value, which nothing may refer to. Return whether any were left."""
     table = model._meta.db_table
     batch = f"SELECT id FROM {table} WHERE {column} = %s LIMIT {BATCH_SIZE}"
     return bool(run(f"DELETE FROM {table} WHERE id IN ({batch}) RETURNING id", value))
 
 
 def update_statistics(model: type[models.Model]) -> None:
-    """After many rows were added. PostgreSQL would plan by the old numbers for up to a minute."""
+    """Call it after adding many rows, or PostgreSQL plans by the old numbers for up to a minute."""
     if connections[DEFAULT_DB_ALIAS].vendor == "postgresql":
         run(f"ANALYZE (SKIP_LOCKED) {model._meta.db_table}")

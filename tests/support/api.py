@@ -10,6 +10,7 @@ from rest_framework.test import APIClient
 
 from annotation_site.actions.accounts.sign_in import ensure_manager
 from annotation_site.actions.accounts.tokens import issue_token
+from annotation_site.actions.labelling.references import Reference
 from annotation_site.api.labelling import disguise
 from annotation_site.jobs.runner import run_job
 from annotation_site.models import Annotator, Job, Project
@@ -134,7 +135,7 @@ class ApiProject:
         return self
 
     def shown(self, item):
-        return disguise.shown(Project.objects.get(pk=self.id).disguise_key, item)
+        return disguise.shown(Project.objects.get(pk=self.id).disguise_key, Reference(item))
 
     def people(self, count, **habits):
         return [Person(self, f"作業者{number}", **habits) for number in range(count)]

@@ -1,5 +1,6 @@
 """A paid link's count, and its end. The caller holds the project's lock."""
 
+from collections.abc import Mapping
 from datetime import datetime
 
 from django.db.models import F
@@ -9,21 +10,27 @@ from annotation_site.models import Annotator, Batch, Link, Project, sql
 from annotation_site.queries.crowd.ledger import links_with_outcome
 
 
-def credit(project: Project, annotator: Annotator, gained: int, now: datetime) -> Link | None:
-    """Return the link that they came by, if it is a paid one, with these answers counted."""
-    if annotator.link_id is None:
-        return None
-    [row] = sql.run_prepared(
-        f"SELECT {sql.columns(Link)} FROM annotation_site_link WHERE id = %s", annotator.link_id
+def credit(project: Project, gains: Mapping[Annotator, int], now: datetime) -> dict[Annotator, Link]:
+    """Count each one's new answers on the paid link that they came by, and return those links."""
+    ids = [person.link_id for person in gains if person.link_id is not None]
+    if not ids:
+        return {}
+    rows = sql.run(
+        f"SELECT {sql.columns(Link)} FROM annotation_site_link WHERE id IN {sql.placeholders(ids)}", *ids
     )
-    link = sql.instance(Link, row)
-    link.done += gained
-    sql.update(Link, [link.pk], done=link.done, opened_at=link.opened_at or now, seen_at=now)
-    if link.done >= link.quota:
-        close(link, annotator, now)
-        if gained and link.claims.exists():
-            judge_again(project)
-    return link
+    by_id = {link.pk: link for link in (sql.instance(Link, row) for row in rows)}
+    links = {person: by_id[person.link_id] for person in gains if person.link_id is not None}
+    changes = {}
+    for person, link in links.items():
+        link.done += gains[person]
+        changes[link.pk] = {"done": link.done, "opened_at": link.opened_at or now, "seen_at": now}
+    sql.update_each(Link, changes)
+    for person, link in links.items():
+        if link.done >= link.quota:
+            close(link, person, now)
+            if gains[person] and link.claims.exists():
+                judge_again(project)
+    return links
 
 
 def has_earned_a_code(link: Link, annotator: Annotator) -> bool:

@@ -17,11 +17,12 @@ class _Group:
     succeeded: bool = False
 
 
-class Grouper(Generic[Call]):
+class GroupCommit(Generic[Call]):
     """`run` does all of a group's calls or none of them, and leaves their results in them."""
 
     def __init__(self, run: Callable[[list[Call]], None]) -> None:
-        self._run, self._guard = run, threading.Lock()
+        self._run = run
+        self._guard = threading.Lock()
         self._last: dict[Hashable, _Group] = {}
 
     def call(self, line: Hashable, caller: Hashable, call: Call) -> None:
@@ -42,7 +43,8 @@ class Grouper(Generic[Call]):
         if group.ahead:
             group.ahead.ended.wait()
         with self._guard:
-            group.begun, group.ahead = True, None
+            group.begun = True
+            group.ahead = None
         try:
             self._run(list(group.calls.values()))
             group.succeeded = True

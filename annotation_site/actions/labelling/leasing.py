@@ -1,4 +1,4 @@
-"""Lease items to an annotator. The caller holds the project's lock.
+"""Lease items to annotators. The caller holds the project's lock.
 
 A lease has no end of its own. It is taken away only when its holder has been silent for a while and
 somebody else has nothing to do, which happens near the end of a block.
@@ -6,96 +6,49 @@ somebody else has nothing to do, which happens near the end of a block.
 
 import math
 from collections import defaultdict
+from collections.abc import Collection, Mapping
 from datetime import datetime
-from functools import cache, cached_property, partial
-from itertools import groupby
 from typing import NamedTuple
 
-from django.conf import settings
 from django.db.models import Q, QuerySet
 
+from annotation_site.actions.labelling.references import Reference
 from annotation_site.actions.labelling.settling import release, settle
+from annotation_site.actions.labelling.taking import Lease, Need, hold, take
 from annotation_site.models import Annotator, Assignment, Check, Project, sql
 from annotation_site.queries.labelling import queue
-from pssa_core.crowd.screening import is_check_turn
 
 
-class Lease(NamedTuple):
-    item: int  # negative for a check or practice item
-    text: str
-    note: str = ""  # "practice", or "again" for a second asking
-    sentence: int | None = None  # the post, if it is part of a document
+class _Held(NamedTuple):
+    lease: Lease
+    link_id: int | None
 
 
-class GroupLeases:
-    """Serves a group of annotators, and asks once what is the same for all of them."""
-
-    def __init__(self, project: Project, annotators: list[Annotator], now: datetime) -> None:
-        self._project, self._annotators, self._since = project, annotators, now - queue.WORKING_WITHIN
-        self._fair_share = cache(partial(_fair_share, project, now))
-
-    def lease(self, annotator: Annotator, want: int) -> list[Lease]:
-        """Up to `want` items that the annotator now holds, earlier leases first."""
-        held = [lease for link, lease in self._held[annotator.pk] if _is_for(annotator, link, lease)][:want]
-        if len(held) < want:
-            share = self._fair_share(want)
-            held += _take(self._project, annotator, len(held), share - len(held))
-            if not held and self._free_leases_for(annotator):
-                held = _take(self._project, annotator, 0, share)
-        return held
-
-    def _free_leases_for(self, annotator: Annotator) -> bool:
-        """Free what is held by their own links that have fallen silent, or else by silent people."""
-        if self._held[annotator.pk]:
-            in_use = annotator.links.filter(seen_at__gte=self._since)
-            if release(self._project, annotator.assignments.exclude(link__in=in_use)):
-                return True
-        return bool(self._silent) and _reclaim(self._project, annotator, self._silent)
-
-    @cached_property
-    def _held(self) -> dict[int, list[tuple[int | None, Lease]]]:
-        """By annotator, each with the link that holds it."""
-        rows = sql.run_prepared(
-            f"""SELECT a.annotator_id, a.link_id,
-                COALESCE(a.item_id, -a.check_item_id), COALESCE(p.text, c.text),
-                CASE WHEN a.first_labels IS NULL THEN '' ELSE 'again' END,
-                CASE WHEN p.document_id IS NULL THEN c.post_id ELSE p.id END
-            FROM annotation_site_assignment a
-            LEFT JOIN annotation_site_item i ON i.id = a.item_id
-            LEFT JOIN annotation_site_post p ON p.id = i.post_id
-            LEFT JOIN annotation_site_check c ON c.id = a.check_item_id
-            WHERE a.annotator_id IN {sql.placeholders(self._annotators)}
-            AND a.state = 'held' AND COALESCE(c.kind, 'check') = 'check' ORDER BY a.id""",
-            *(each.pk for each in self._annotators),
-        )
-        held = defaultdict(list)
-        for person, link, *lease in rows:
-            held[person].append((link, Lease(*lease)))
-        return held
-
-    @cached_property
-    def _silent(self) -> list[int]:
-        """Those who have fallen silent with an item in hand."""
-        rows = sql.run_prepared(
-            """SELECT id FROM annotation_site_annotator p WHERE project_id = %s AND seen_at < %s AND (
-                SELECT 1 FROM annotation_site_assignment
-                WHERE annotator_id = p.id AND state = 'held' AND item_id IS NOT NULL LIMIT 1
-            ) = 1""",
-            self._project.pk,
-            sql.adapt(self._since),
-        )
-        return [pk for (pk,) in rows]
+def lease_items(
+    project: Project, wants: Mapping[Annotator, int], now: datetime
+) -> dict[Annotator, list[Lease]]:
+    """Return up to as many items as each annotator wants, earlier leases first."""
+    if not wants:
+        return {}
+    held = _held_by(wants)
+    leases = {person: _to_show(person, held[person.pk])[:want] for person, want in wants.items()}
+    unmet = {person: want for person, want in wants.items() if len(leases[person]) < want}
+    shares = _fair_shares(project, unmet, now)
+    _top_up(project, leases, shares)
+    empty_handed = [person for person in shares if not leases[person]]
+    if empty_handed and _free_silent_leases(project, empty_handed, held, now):
+        _top_up(project, leases, {person: shares[person] for person in empty_handed})
+    return leases
 
 
-def lease_all(annotator: Annotator, checks: QuerySet[Check], want: int) -> list[Lease]:
-    """Those of these that they have not answered."""
+def lease_checks(annotator: Annotator, checks: QuerySet[Check], want: int) -> list[Lease]:
+    """Lease those of these checks that the annotator has not answered yet."""
     done = annotator.assignments.filter(state__in=Assignment.HANDLED).exclude(check_item=None)
-    left = checks.exclude(pk__in=done.values("check_item"))[:want]
-    leases = [
-        Lease(-check.pk, check.text, "practice" if check.kind == Check.Kind.PRACTICE else "", check.post_id)
-        for check in left
-    ]
-    _hold(annotator, leases)
+    leases = []
+    for check in checks.exclude(pk__in=done.values("check_item"))[:want]:
+        note = "practice" if check.kind == Check.Kind.PRACTICE else ""
+        leases.append(Lease(Reference(check.pk, is_check=True), check.text, check.post_id, note))
+    hold({annotator: leases})
     return leases
 
 
@@ -114,93 +67,77 @@ def abandon_if_nobody_is_left(project: Project, now: datetime) -> bool:
     return bool(ids)
 
 
-def _is_for(annotator: Annotator, link_id: int | None, lease: Lease) -> bool:
+def _held_by(annotators: Collection[Annotator]) -> dict[int, list[_Held]]:
+    """Return the leases by annotator, in the order in which they were given, without the practice."""
+    rows = sql.run(
+        f"""SELECT a.annotator_id, a.link_id, a.item_id, a.check_item_id, COALESCE(p.text, c.text),
+            CASE WHEN p.document_id IS NULL THEN c.post_id ELSE p.id END,
+            CASE WHEN a.first_labels IS NULL THEN '' ELSE 'again' END
+        FROM annotation_site_assignment a
+        LEFT JOIN annotation_site_post p
+            ON p.id = (SELECT post_id FROM annotation_site_item WHERE id = a.item_id)
+        LEFT JOIN annotation_site_check c ON c.id = a.check_item_id
+        WHERE a.annotator_id IN {sql.placeholders(annotators)}
+        AND a.state = 'held' AND COALESCE(c.kind, 'check') = 'check' ORDER BY a.id""",
+        *(each.pk for each in annotators),
+    )
+    held = defaultdict(list)
+    for person, link_id, item_id, check_id, text, sentence, note in rows:
+        lease = Lease(Reference.of_assignment(item_id, check_id), text, sentence, note)
+        held[person].append(_Held(lease, link_id))
+    return held
+
+
+def _to_show(annotator: Annotator, held: list[_Held]) -> list[Lease]:
     """Each link shows posts of its own, so that it is credited with them. A second asking earns nothing."""
-    return link_id == annotator.link_id or lease.note == "again"
+    return [lease for lease, link_id in held if link_id == annotator.link_id or lease.note == "again"]
 
 
-def _fair_share(project: Project, now: datetime, want: int) -> int:
+def _fair_shares(project: Project, wants: Mapping[Annotator, int], now: datetime) -> Mapping[Annotator, int]:
     """Prefetching shrinks near the end of a block, so that one person does not hold the last items."""
-    if want == 1:
-        return 1
-    return min(
-        want, math.ceil(queue.open_totals(project.pk).missing / max(1, queue.number_working(project, now)))
-    )
+    if all(want == 1 for want in wants.values()):
+        return wants
+    people = max(1, queue.number_working(project, now))
+    share = math.ceil(queue.open_totals(project.pk).missing / people)
+    return {person: min(want, max(1, share)) for person, want in wants.items()}
 
 
-def _take(project: Project, annotator: Annotator, holding: int, count: int) -> list[Lease]:
-    """Check items take their turns among the others, and never come when there are no others."""
-    first, secret = annotator.answer_count + holding, f"{settings.SECRET_KEY}:{annotator.pk}"
-    screened = project.screens(annotator)
-    turns = [screened and is_check_turn(secret, first + at, annotator.suspicion) for at in range(count)]
-    checks = _unseen_checks(project, annotator, sum(turns))
-    items = _take_items(project, annotator, count - len(checks))
-    if not items and (len(checks) < count or not checks or not queue.can_lease(project, annotator)):
-        return []
-    leases, short = [], len(items) < count - len(checks)
-    for is_check in turns:
-        if items or (checks and not short):
-            leases.append(checks.pop() if checks and (is_check or not items) else items.pop(0))
-    _hold(annotator, leases)
-    return leases
+def _top_up(project: Project, leases: dict[Annotator, list[Lease]], shares: Mapping[Annotator, int]) -> None:
+    """Add new leases to each annotator's, up to their share."""
+    needs = [
+        Need(person, len(leases[person]), share - len(leases[person])) for person, share in shares.items()
+    ]
+    for person, taken in take(project, [need for need in needs if need.wanted > 0]).items():
+        leases[person] += taken
 
 
-def _unseen_checks(project: Project, annotator: Annotator, count: int) -> list[Lease]:
-    if not count:
-        return []
-    rows = sql.run_prepared(
-        """SELECT -c.id, c.text, '', c.post_id FROM annotation_site_check c
-        WHERE project_id = %s AND kind = 'check' AND state = 'live' AND NOT EXISTS (
-            SELECT 1 FROM annotation_site_assignment
-            WHERE check_item_id = c.id AND annotator_id = %s AND state <> 'released'
-        ) AND NOT EXISTS (
-            SELECT 1 FROM annotation_site_item i JOIN annotation_site_assignment a ON a.item_id = i.id
-            WHERE i.post_id = c.post_id AND a.annotator_id = %s
-        ) ORDER BY random() LIMIT %s""",
-        project.pk,
-        annotator.pk,
-        annotator.pk,
-        count,
-    )
-    return [Lease(*row) for row in rows]
+def _free_silent_leases(
+    project: Project, annotators: list[Annotator], held: dict[int, list[_Held]], now: datetime
+) -> bool:
+    """Free work for these annotators from their own silent links, or else from silent people."""
+    since = now - queue.WORKING_WITHIN
+    any_freed = False
+    still_idle = []
+    for annotator in annotators:
+        if held[annotator.pk] and _release_own_silent_links(project, annotator, since):
+            any_freed = True
+        else:
+            still_idle.append(annotator)
+    if still_idle and _release_silent_people(project, still_idle, since):
+        any_freed = True
+    return any_freed
 
 
-def _take_items(project: Project, annotator: Annotator, count: int) -> list[Lease]:
-    if count <= 0:
-        return []
-    # The scalar subquery keeps PostgreSQL walking the open items in order, even with stale statistics.
-    # MATERIALIZED keeps it from choosing again for each row that it updates. A kept plan must know the limit.
-    rows = sql.run_prepared(
-        f"""WITH chosen AS MATERIALIZED (
-            SELECT id FROM annotation_site_item i
-            WHERE project_id = %s AND state = 'open' AND unleased > 0 AND 'released' = COALESCE(
-                (SELECT state FROM annotation_site_assignment WHERE item_id = i.id AND annotator_id = %s),
-                'released'
-            ) ORDER BY turn, id LIMIT {count:d}
-        ) UPDATE annotation_site_item SET unleased = unleased - 1 WHERE id IN (SELECT id FROM chosen)
-        RETURNING turn, id, (SELECT text FROM annotation_site_post p WHERE p.id = post_id),
-            (SELECT id FROM annotation_site_post p WHERE p.id = post_id AND document_id IS NOT NULL)""",
-        project.pk,
-        annotator.pk,
-    )
-    return [Lease(item_id, text, "", sentence) for _, item_id, text, sentence in sorted(rows)]
+def _release_own_silent_links(project: Project, annotator: Annotator, since: datetime) -> bool:
+    in_use = annotator.links.filter(seen_at__gte=since)
+    return release(project, annotator.assignments.exclude(link__in=in_use))
 
 
-def _hold(annotator: Annotator, leases: list[Lease]) -> None:
-    """Assignments' ids keep the order, so items and checks go in by turns. An old lease is held again."""
-    for is_check, run in groupby(leases, lambda lease: lease.item < 0):
-        column = "check_item_id" if is_check else "item_id"
-        condition = f"WHERE {column} IS NOT NULL" if is_check else ""
-        sql.insert(
-            Assignment,
-            [column, "annotator_id", "link_id", "state", "labels", "counted"],
-            [(abs(lease.item), annotator.pk, annotator.link_id, "held", "[]", False) for lease in run],
-            f"""ON CONFLICT ({column}, annotator_id) {condition}
-            DO UPDATE SET state = 'held', link_id = excluded.link_id""",
-        )
-
-
-def _reclaim(project: Project, annotator: Annotator, silent: list[int]) -> bool:
-    wanted = queue.answerable(queue.open_items(project), [annotator.pk])
+def _release_silent_people(project: Project, takers: list[Annotator], since: datetime) -> bool:
+    """Release their leases that one of the takers could answer, and their second askings."""
+    silent = queue.silent_holders(project, since)
+    if not silent:
+        return False
+    wanted = queue.answerable(queue.open_items(project), [each.pk for each in takers])
     held = Assignment.objects.filter(Q(item__in=wanted) | Q(first_labels__isnull=False), annotator__in=silent)
     return release(project, held)

@@ -14,9 +14,9 @@ from django.utils import timezone
 from annotation_site.actions.crowd import links, practice, screening
 from annotation_site.actions.labelling import leasing
 from annotation_site.actions.labelling.answering import Answer, Saved, save_answers
-from annotation_site.actions.labelling.group_commit import Grouper
-from annotation_site.actions.labelling.leasing import GroupLeases, Lease
+from annotation_site.actions.labelling.group_commit import GroupCommit
 from annotation_site.actions.labelling.settling import release
+from annotation_site.actions.labelling.taking import Lease
 from annotation_site.actions.locking import locked
 from annotation_site.actions.projects.loop import advance
 from annotation_site.models import Annotator, Check, Link, Project, sql
@@ -25,7 +25,7 @@ from annotation_site.queries.labelling import queue
 from annotation_site.queries.projects.plan import open_block
 
 _IDLE_CALLS_A_SECOND = 70  # More would slow the very draw that they are waiting for.
-_LONGEST_PAUSE = 15
+_LONGEST_PAUSE = 15  # seconds
 _STANDING = ("answer_count", "qualified", "suspension", "suspicion", "fast_answers", "skipping", "spent")
 
 
@@ -40,6 +40,10 @@ class Work:
     pause: int = 0  # seconds to let pass before asking again, where many are waiting
     guideline_version: str = ""
 
+    def finish(self, reason: str) -> None:
+        self.state = "finished"
+        self.reason = reason
+
 
 @dataclass
 class Visit:
@@ -52,44 +56,40 @@ class Visit:
 
 
 def work(visit: Visit) -> Work:
-    _grouper.call(visit.annotator.project_id, visit.annotator.pk, visit)
+    _group_commit.call(visit.annotator.project_id, visit.annotator.pk, visit)
     if visit.result is None:
         raise PermissionDenied
     return visit.result
 
 
 def work_together(visits: list[Visit]) -> None:
-    with sql.pipelined(), locked(visits[0].annotator.project_id, savepoint=False) as project:
-        now, present = timezone.now(), _still_invited(visits)
-        saved, decided = save_answers(project, {visit.annotator: visit.answers for visit in present}, now)
-        served = [
-            (visit, _credit(project, visit.annotator, saved[visit.annotator], now)) for visit in present
-        ]
-        group_leases = GroupLeases(project, [visit.annotator for visit in present], now)
-        idle = [result for visit, result in served if not _serve(project, group_leases, visit, result)]
-        if (idle and project.serves_items and leasing.abandon_if_nobody_is_left(project, now)) or decided:
+    """Serve different annotators of one project, and leave each one's result in their visit."""
+    with locked(visits[0].annotator.project_id) as project:
+        now = timezone.now()
+        present = _still_invited(visits)
+        saved, any_is_decided = save_answers(project, {each.annotator: each.answers for each in present}, now)
+        results = _credit(project, saved, now)
+        idle = _serve(project, present, results, now)
+        has_abandoned = idle and project.serves_items and leasing.abandon_if_nobody_is_left(project, now)
+        if any_is_decided or has_abandoned:
             advance(project)
         if idle:
-            finished = project.state == Project.State.FINISHED
-            standstill = ("finished", None) if finished else ("wait", _reason_to_wait(project))
-            pause = min(_LONGEST_PAUSE, queue.number_working(project, now) // _IDLE_CALLS_A_SECOND)
-            for result in idle:
-                (result.state, result.reason), result.pause = standstill, pause
-        for visit, result in served:
-            _see_off(project, visit, result, now)
+            _explain_standstill(project, idle, now)
+        for visit in present:
+            _see_off(project, visit, results[visit.annotator], now)
     version = project.guideline_version
-    for visit, result in served:
-        result.guideline_version = version
-        visit.result = result
+    for visit in present:
+        visit.result = results[visit.annotator]
+        visit.result.guideline_version = version
 
 
-_grouper = Grouper(work_together)
+_group_commit = GroupCommit(work_together)
 
 
 def _still_invited(visits: list[Visit]) -> list[Visit]:
-    # Their standing is read again under the lock, so that no lease goes to somebody just revoked or paused.
+    """Read their standing again under the lock, so that no lease goes to somebody just revoked or paused."""
     by_id = {visit.annotator.pk: visit for visit in visits}
-    rows = sql.run_prepared(
+    rows = sql.run(
         f"""SELECT id, {", ".join(_STANDING)} FROM annotation_site_annotator
         WHERE id IN {sql.placeholders(by_id)} AND NOT revoked""",
         *by_id,
@@ -99,49 +99,93 @@ def _still_invited(visits: list[Visit]) -> list[Visit]:
     return [by_id[row[0]] for row in rows]
 
 
-def _credit(project: Project, annotator: Annotator, saved: Saved, now: datetime) -> Work:
-    annotator.answer_count += saved.gained
-    sql.update(Annotator, [annotator.pk], seen_at=now, answer_count=annotator.answer_count)
-    result = Work(saved, link=links.credit(project, annotator, saved.gained, now))
-    if project.screens(annotator):
-        if not annotator.qualified and not annotator.suspension:
-            result.practice = practice.judge(project, annotator)
-        screening.judge(project, annotator, saved)
-    return result
+def _credit(project: Project, saved: dict[Annotator, Saved], now: datetime) -> dict[Annotator, Work]:
+    """Count each one's answers, and screen them."""
+    gains = {person: own.gained for person, own in saved.items()}
+    for person, gained in gains.items():
+        person.answer_count += gained
+    sql.update_each(
+        Annotator, {each.pk: {"seen_at": now, "answer_count": each.answer_count} for each in saved}
+    )
+    paid_links = links.credit(project, gains, now)
+    results = {person: Work(own, link=paid_links.get(person)) for person, own in saved.items()}
+    for person, result in results.items():
+        if project.screens(person):
+            if not person.qualified and not person.suspension:
+                result.practice = practice.judge(project, person)
+            screening.judge(project, person, result.saved)
+    return results
 
 
-def _serve(project: Project, group_leases: GroupLeases, visit: Visit, result: Work) -> bool:
-    """False when they could work, and there is nothing for them to do."""
-    annotator, link = visit.annotator, result.link
-    if annotator.suspension or (link and link.closed_at):
-        result.state, result.reason = "finished", "suspended" if annotator.suspension else "quota"
-        return True
-    want = 0 if visit.leaving else min(visit.want, link.quota - link.done) if link else visit.want
-    if not annotator.rehearsal and not project.serves_items:
-        return False
-    if not annotator.qualified and project.screens(annotator):
-        if project.state == Project.State.FINISHED and not (
-            annotator.rehearsal or queue.has_work(project, annotator)
-        ):
-            return False
-        result.items = leasing.lease_all(annotator, live_checks(project, Check.Kind.PRACTICE), want)
-        return True
-    if annotator.rehearsal:
-        result.items = leasing.lease_all(annotator, live_checks(project, Check.Kind.SAMPLE), want)
-        return bool(result.items) or not want
-    if not want:
-        return queue.has_work(project, annotator)
-    result.items = group_leases.lease(annotator, want)
-    return bool(result.items)
+def _serve(
+    project: Project, visits: list[Visit], results: dict[Annotator, Work], now: datetime
+) -> list[Work]:
+    """Give each their items. Return the results of those who could work, and have nothing to do."""
+    idle = []
+    wants = {}
+    for visit in visits:
+        annotator = visit.annotator
+        result = results[annotator]
+        want = _items_wanted(visit, result.link)
+        if annotator.suspension:
+            result.finish("suspended")
+        elif result.link and result.link.closed_at:
+            result.finish("quota")
+        elif not annotator.rehearsal and not project.serves_items:
+            idle.append(result)
+        elif not annotator.qualified and project.screens(annotator):
+            if _has_work_to_practise_for(project, annotator):
+                result.items = leasing.lease_checks(
+                    annotator, live_checks(project, Check.Kind.PRACTICE), want
+                )
+            else:
+                idle.append(result)
+        elif annotator.rehearsal:
+            result.items = leasing.lease_checks(annotator, live_checks(project, Check.Kind.SAMPLE), want)
+            if want and not result.items:
+                idle.append(result)
+        elif want:
+            wants[annotator] = want
+        elif not queue.has_work(project, annotator):
+            idle.append(result)
+    for annotator, items in leasing.lease_items(project, wants, now).items():
+        results[annotator].items = items
+        if not items:
+            idle.append(results[annotator])
+    return idle
+
+
+def _items_wanted(visit: Visit, link: Link | None) -> int:
+    if visit.leaving:
+        return 0
+    return min(visit.want, link.quota - link.done) if link else visit.want
+
+
+def _has_work_to_practise_for(project: Project, annotator: Annotator) -> bool:
+    return (
+        project.state != Project.State.FINISHED or annotator.rehearsal or queue.has_work(project, annotator)
+    )
+
+
+def _explain_standstill(project: Project, idle: list[Work], now: datetime) -> None:
+    is_finished = project.state == Project.State.FINISHED
+    reason = None if is_finished else _reason_to_wait(project)
+    pause = min(_LONGEST_PAUSE, queue.number_working(project, now) // _IDLE_CALLS_A_SECOND)
+    for result in idle:
+        result.state = "finished" if is_finished else "wait"
+        result.reason = reason
+        result.pause = pause
 
 
 def _see_off(project: Project, visit: Visit, result: Work, now: datetime) -> None:
-    annotator, link = visit.annotator, result.link
+    """Close a link that has ended, and release the leases of somebody who will not answer them."""
+    annotator = visit.annotator
+    link = result.link
     gives_up = result.state == "wait" and (visit.finish or annotator.rehearsal)
     if link and (result.state == "finished" or gives_up) and links.has_earned_a_code(link, annotator):
         links.close(link, annotator, now)
         if gives_up:
-            result.state, result.reason = "finished", "quota"
+            result.finish("quota")
     if link and visit.leaving:
         sql.update(Link, [link.pk], seen_at=None)
     if annotator.suspension or annotator.spent:

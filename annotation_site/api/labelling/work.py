@@ -1,7 +1,6 @@
 """The annotators' one endpoint. Answers are checked by hand, since a bad one must not reject its batch."""
 
-from dataclasses import replace
-from typing import Any, TypeGuard
+from typing import Any, NamedTuple, TypeGuard
 
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
@@ -12,8 +11,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation_site.actions.labelling import work as actions
-from annotation_site.actions.labelling.answering import Answer, Rejection, recall
-from annotation_site.actions.labelling.leasing import Lease
+from annotation_site.actions.labelling.answering import Answer, recall
+from annotation_site.actions.labelling.taking import Lease
 from annotation_site.api.labelling import disguise
 from annotation_site.api.labelling.work_serializers import (
     MAX_COMMENT_LENGTH,
@@ -39,7 +38,8 @@ def work(request: Request, project_id: int) -> Response:
     body: Any = request.data
     if not isinstance(body, dict):
         raise ValidationError(_("Send a JSON object."))
-    given, want = body.get("answers", []), body.get("want", USUAL_ITEMS)
+    given = body.get("answers", [])
+    want = body.get("want", USUAL_ITEMS)
     if not isinstance(given, list) or len(given) > MOST_ANSWERS:
         raise ValidationError({"answers": _("Send a list of %(limit)s at most.") % {"limit": MOST_ANSWERS}})
     if not _is_natural(want):
@@ -50,15 +50,19 @@ def work(request: Request, project_id: int) -> Response:
         raise ValidationError({"recall": _("Send a list of %(limit)s at most.") % {"limit": MOST_ITEMS}})
 
     key = annotator.disguise_key
-    parsed = [_parse(answer) for answer in given]
-    numbers = {disguise.reference(key, each.item): each.item for each in parsed if isinstance(each, Answer)}
-    answers = [
-        replace(each, item=disguise.reference(key, each.item)) for each in parsed if isinstance(each, Answer)
-    ]
-    leaving, finish = body.get("release") is True, body.get("finish") is True
-    result = actions.work(actions.Visit(annotator, answers, min(want, MOST_ITEMS), leaving, finish))
-    rejections = [each for each in parsed if isinstance(each, Rejection)]
-    rejections += [each._replace(item=numbers[each.item or 0]) for each in result.saved.rejections]
+    parsed = [_parse(key, answer) for answer in given]
+    readable = [each for each in parsed if isinstance(each, _Readable)]
+    numbers = {each.answer.item: each.number for each in readable}
+    visit = actions.Visit(
+        annotator,
+        [each.answer for each in readable],
+        min(want, MOST_ITEMS),
+        leaving=body.get("release") is True,
+        finish=body.get("finish") is True,
+    )
+    result = actions.work(visit)
+    rejections = [each for each in parsed if isinstance(each, _Rejected)]
+    rejections += [_Rejected(numbers[item], reason) for item, reason in result.saved.rejections]
     around = surroundings([lease.sentence for lease in result.items if lease.sentence])
     reply = {
         "state": result.state,
@@ -68,7 +72,7 @@ def work(request: Request, project_id: int) -> Response:
         "guideline_version": result.guideline_version,
     }
     extras = {
-        "feedback": [each._replace(item=numbers[each.item])._asdict() for each in result.saved.feedback],
+        "feedback": [{**each._asdict(), "item": numbers[each.item]} for each in result.saved.feedback],
         "practice": result.practice,
         "pause": result.pause,
         "suspension": annotator.suspension,
@@ -101,7 +105,7 @@ def _link(link: Link) -> dict[str, object]:
 def _stored(annotator: Annotator, numbers: list[int]) -> list[dict[str, object]]:
     by_reference = {disguise.reference(annotator.disguise_key, number): number for number in numbers}
     answers = recall(annotator, list(by_reference))
-    return [answer._replace(item=by_reference[answer.item])._asdict() for answer in answers]
+    return [{**answer._asdict(), "item": by_reference[answer.item]} for answer in answers]
 
 
 def _annotator(request: Request, project_id: int) -> Annotator:
@@ -115,23 +119,37 @@ def _annotator(request: Request, project_id: int) -> Annotator:
     return annotator
 
 
-def _parse(answer: object) -> Answer | Rejection:
+class _Readable(NamedTuple):
+    number: int  # of the item, as the annotator sent it
+    answer: Answer
+
+
+class _Rejected(NamedTuple):
+    item: int | None
+    reason: str
+
+
+def _parse(key: int, answer: object) -> _Readable | _Rejected:
     if not isinstance(answer, dict) or not _is_natural(item := answer.get("item")):
-        return Rejection(None, "malformed")
-    labels, revision = answer.get("labels"), answer.get("revision")
-    seconds, flag, comment = answer.get("seconds"), answer.get("flag") or "", answer.get("comment") or ""
+        return _Rejected(None, "malformed")
+    labels = answer.get("labels")
+    revision = answer.get("revision")
+    seconds = answer.get("seconds")
+    flag = answer.get("flag") or ""
+    comment = answer.get("comment") or ""
     if (
         (revision is not None and not _is_natural(revision))
         or (seconds is not None and not (type(seconds) in (int, float) and 0 <= seconds < 2**63))
         or flag not in ("", *Assignment.Flag.values)
         or not isinstance(comment, str)
     ):
-        return Rejection(item, "malformed")
+        return _Rejected(item, "malformed")
     if answer.get("skip") is True or (flag and not labels):
         labels = None
     elif not isinstance(labels, list) or not all(isinstance(label, str) for label in labels):
-        return Rejection(item, "invalid_labels")
-    return Answer(item, labels, revision, seconds, flag, storable(comment[:MAX_COMMENT_LENGTH]))
+        return _Rejected(item, "invalid_labels")
+    comment = storable(comment[:MAX_COMMENT_LENGTH])
+    return _Readable(item, Answer(disguise.reference(key, item), labels, revision, seconds, flag, comment))
 
 
 def _is_natural(value: object) -> TypeGuard[int]:

@@ -15,7 +15,7 @@ def annotator_with(token: str) -> Annotator | None:
 
     The statement is plain SQL, because it runs for every answer.
     """
-    rows = sql.run_prepared(
+    rows = sql.run(
         f"""SELECT {sql.columns(Annotator)}, t.link_id, p.disguise_key FROM annotation_site_annotator
         JOIN annotation_site_project p ON p.id = project_id
         JOIN annotation_site_token t ON t.annotator_id = annotation_site_annotator.id WHERE t.digest = %s""",

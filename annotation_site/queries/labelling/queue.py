@@ -13,6 +13,7 @@ WORKING_WITHIN = timedelta(seconds=30)
 # An item that needs a further answer waits this long for somebody who has just left, or just been invited.
 AROUND_WITHIN = timedelta(minutes=5)
 _MANY_ITEMS = 1000
+_SECONDS_TO_KEEP_TOTALS = 2
 
 
 class OpenTotals(NamedTuple):
@@ -33,7 +34,7 @@ def working(project: Project, now: datetime) -> QuerySet[Annotator]:
 
 
 def number_working(project: Project, now: datetime) -> int:
-    [(number,)] = sql.run_prepared(
+    [(number,)] = sql.run(
         """SELECT COUNT(*) FROM annotation_site_annotator
         WHERE project_id = %s AND NOT (revoked OR spent OR rehearsal)
         AND suspension = '' AND seen_at >= %s""",
@@ -41,6 +42,19 @@ def number_working(project: Project, now: datetime) -> int:
         sql.adapt(now - WORKING_WITHIN),
     )
     return int(number)
+
+
+def silent_holders(project: Project, since: datetime) -> list[int]:
+    """Return the ids of those who have fallen silent with an item in hand."""
+    rows = sql.run(
+        """SELECT id FROM annotation_site_annotator p WHERE project_id = %s AND seen_at < %s AND (
+            SELECT 1 FROM annotation_site_assignment
+            WHERE annotator_id = p.id AND state = 'held' AND item_id IS NOT NULL LIMIT 1
+        ) = 1""",
+        project.pk,
+        sql.adapt(since),
+    )
+    return [pk for (pk,) in rows]
 
 
 def around(project: Project, now: datetime) -> list[int]:
@@ -53,10 +67,10 @@ def open_items(project: Project) -> QuerySet[Item]:
 
 
 def open_totals(project_id: int) -> OpenTotals:
-    """Up to two seconds old where many items are open: counting is then slow, and need not be exact."""
+    """Count the open items. Where there are many, that is slow and need not be exact, so a count is kept."""
     known = _open_totals.get(project_id)
-    if not known or known.items < _MANY_ITEMS or time.monotonic() > known.at + 2:
-        [(items, missing)] = sql.run_prepared(
+    if not known or known.items < _MANY_ITEMS or time.monotonic() > known.at + _SECONDS_TO_KEEP_TOTALS:
+        [(items, missing)] = sql.run(
             """SELECT COUNT(*), COALESCE(SUM(missing), 0) FROM annotation_site_item
             WHERE project_id = %s AND state = 'open'""",
             project_id,
@@ -66,14 +80,14 @@ def open_totals(project_id: int) -> OpenTotals:
 
 
 def answerable(items: QuerySet[Item], annotator_ids: list[int]) -> QuerySet[Item]:
-    """Those that at least one of these annotators has not answered or skipped."""
+    """Return the items that at least one of these annotators has not answered or skipped."""
     return items.alias(handled=_times_handled(annotator__in=annotator_ids)).filter(
         handled__lt=len(annotator_ids)
     )
 
 
 def short_of_first_round(items: QuerySet[Item]) -> QuerySet[Item]:
-    """Those that fewer people than `votes` have answered or skipped."""
+    """Return the items that fewer people than `votes` have answered or skipped."""
     return items.alias(handled=_times_handled(discarded=False)).filter(handled__lt=F("votes"))
 
 
@@ -90,8 +104,8 @@ def can_lease(project: Project, annotator: Annotator) -> bool:
 
 
 def own_progress(annotator: Annotator) -> dict[str, int]:
-    """Their number of answers, the current block, and how many open items they could still answer."""
-    [(blocks, handled)] = sql.run_prepared(
+    """Return their number of answers, the current block, and how many open items they could still answer."""
+    [(blocks, handled)] = sql.run(
         """SELECT (SELECT COUNT(*) FROM annotation_site_block WHERE project_id = %s), COUNT(*)
         FROM annotation_site_assignment a WHERE annotator_id = %s AND state IN ('answered', 'skipped')
         AND (SELECT state FROM annotation_site_item WHERE id = a.item_id) = 'open'""",

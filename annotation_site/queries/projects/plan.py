@@ -44,7 +44,7 @@ def open_block(project: Project) -> Block | None:
 
 def block_is_being_labelled(project: Project) -> bool:
     return bool(
-        sql.run_prepared(
+        sql.run(
             """SELECT 1 FROM annotation_site_item WHERE state = 'open' AND block_id = (
                 SELECT id FROM annotation_site_block WHERE project_id = %s AND closed_at IS NULL
             ) LIMIT 1""",

@@ -3,7 +3,7 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-from annotation_site.actions.labelling.group_commit import Grouper
+from annotation_site.actions.labelling.group_commit import GroupCommit
 from tests.support.services import wait_for
 
 
@@ -16,11 +16,11 @@ def test_waiting_calls_run_together_and_an_error_reaches_only_its_caller():
         if "bad" in calls:
             raise ValueError
 
-    grouper, ended = Grouper(run), {}
+    group_commit, ended = GroupCommit(run), {}
     with ThreadPoolExecutor(5) as threads:
         for caller, call in [(0, "first"), (1, "good"), (2, "bad"), (1, "again"), (3, "last")]:
-            ended[call] = threads.submit(grouper.call, "line", caller, call)
-            wait_for(lambda call=call: groups and call in grouper._last["line"].calls.values())
+            ended[call] = threads.submit(group_commit.call, "line", caller, call)
+            wait_for(lambda call=call: groups and call in group_commit._last["line"].calls.values())
         go_on.set()
     assert [call for call, result in ended.items() if result.exception()] == ["bad"]
     assert sorted(groups) == [["again", "last"], ["bad"], ["first"], ["good"], ["good", "bad"]]

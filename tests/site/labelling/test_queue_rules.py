@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from annotation_site.actions.labelling.answering import Answer
+from annotation_site.actions.labelling.references import Reference
 from annotation_site.actions.labelling.work import Visit, work_together
 from annotation_site.models import Annotator, Assignment, Item, Project
 from annotation_site.queries.accounts.token_holders import annotator_with
@@ -45,13 +46,13 @@ class Queue(RuleBasedStateMachine):
             self.held[who] = [lease.item for lease in visit.result.items]
             assert visit.result.saved.rejections == []
             assert len(self.held[who]) <= (want if serves and not visit.annotator.suspension else 0)
-            assert not any((visit.annotator.pk, item) in self.acknowledged for item in self.held[who])
+            assert not any((visit.annotator.pk, item.id) in self.acknowledged for item in self.held[who])
             self.seen[who] += self.held[who]
         run_jobs()
 
     def answer(self, who, item, labels):
         self.revision += 1
-        self.acknowledged[self.people[who].details["id"], item] = labels or []
+        self.acknowledged[self.people[who].details["id"], item.id] = labels or []
         return Answer(item, labels, self.revision)
 
     @rule(
@@ -74,7 +75,7 @@ class Queue(RuleBasedStateMachine):
     @rule(who=PEOPLE)
     def replay_old_answers(self, who):
         own = [item for person, item in self.acknowledged if person == self.people[who].details["id"]]
-        self.visit({who: [Answer(item, BOTH, revision=0) for item in own]}, 0)
+        self.visit({who: [Answer(Reference(item), BOTH, revision=0) for item in own]}, 0)
 
     @rule(who=PEOPLE, closes_the_page=st.booleans())
     def go_away(self, who, closes_the_page):
