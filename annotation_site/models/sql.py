@@ -134,7 +134,7 @@ def load(model: type[models.Model], names: Sequence[str], rows: Iterable[Sequenc
 
 
 def delete_batch(model: type[models.Model], column: str, value: int) -> bool:
-    """Delete a batch of the rows with that value, which nothing may refer to. Return whether any were left."""
+    """Delete a batch of the rows with that value, which nothing may refer to. Return False if none."""
     table = model._meta.db_table
     batch = f"SELECT id FROM {table} WHERE {column} = %s LIMIT {BATCH_SIZE}"
     return bool(run(f"DELETE FROM {table} WHERE id IN ({batch}) RETURNING id", value))

@@ -105,7 +105,8 @@ def _assignments(given: Mapping[Annotator, Sequence[Answer]]) -> dict[int, dict[
     rows = []
     if items := item_ids(references):
         rows += sql.run(
-            f"SELECT {columns} FROM annotation_site_assignment a WHERE a.item_id IN {sql.placeholders(items)}",
+            f"""SELECT {columns} FROM annotation_site_assignment a
+            WHERE a.item_id IN {sql.placeholders(items)}""",
             *items,
         )
     if checks := check_ids(references):

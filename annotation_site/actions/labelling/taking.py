@@ -1,4 +1,4 @@
-"""Take free items from the queue for annotators, with checks among them. The caller holds the project's lock."""
+"""Take free items for annotators, with checks among them. The caller holds the project's lock."""
 
 from collections.abc import Mapping
 from itertools import groupby
