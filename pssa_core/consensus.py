@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
 
 from pssa_core.labels import LabelSet
 
 DECISIVE_LEAD = 2
 MOST_ANSWERS = 5
+
+_Answers = Sequence[Collection[str]]
 
 
 @dataclass(frozen=True)
@@ -20,40 +21,55 @@ class Consensus:
     disputed: bool = False
 
 
-def consensus(answers: Sequence[Collection[str]], votes: int, label_set: LabelSet) -> Consensus:
+def consensus(answers: _Answers, votes: int, label_set: LabelSet) -> Consensus:
     """Decide "rare class or not" first, then the labels. `answers` are in the order given.
 
     An item gets `votes` answers. While they differ it gets more, until one side leads by two and
     is not split evenly on any label, five at most.
     """
-    sides: dict[bool, list[Collection[str]]] = {True: [], False: []}
-    counted, need, lead = 0, votes, 0
-    for answer in answers:
-        if counted == need:
-            break
+    counted = 0
+    needed = votes
+    while counted < min(needed, len(answers)):
         counted += 1
-        sides[label_set.is_rare(answer)].append(answer)
-        lead = abs(len(sides[True]) - len(sides[False]))
         if counted >= votes:
-            short = DECISIVE_LEAD - lead if lead < counted else 0
-            need = max(
-                counted, min(counted + max(short, _is_split(max(sides.values(), key=len))), MOST_ANSWERS)
-            )
+            needed = _answers_needed(answers[:counted], label_set)
+    missing = needed - counted
+    majority, lead = _majority(answers[:counted], label_set)
     if not lead:
-        return Consensus(counted, need - counted, disputed=counted > 0)
+        return Consensus(counted, missing, disputed=counted > 0)
 
-    rare = len(sides[True]) > len(sides[False])
-    chosen = Counter(name for answer in sides[rare] for name in set(answer))
-    agreed = [name for name, count in chosen.items() if 2 * count >= len(sides[rare])]
-    clear = label_set.allows(agreed) and label_set.is_rare(agreed) == rare
-    labels = label_set.ordered(agreed if clear else chosen)
-    narrow = lead < min(counted, DECISIVE_LEAD)
-    nobody_said_so = all(set(answer) != set(labels) for answer in sides[rare])
-    disputed = narrow or not clear or nobody_said_so or _is_split(sides[rare])
-    return Consensus(counted, need - counted, rare, labels, disputed)
+    rare = label_set.is_rare(majority[0])
+    chosen = _votes_by_label(majority)
+    agreed = [name for name, count in chosen.items() if 2 * count >= len(majority)]
+    is_clear = label_set.allows(agreed) and label_set.is_rare(agreed) == rare
+    labels = label_set.ordered(agreed if is_clear else chosen)
+    is_narrow = lead < min(counted, DECISIVE_LEAD)
+    nobody_said_so = all(set(answer) != set(labels) for answer in majority)
+    disputed = is_narrow or not is_clear or nobody_said_so or _is_split(majority)
+    return Consensus(counted, missing, rare, labels, disputed)
 
 
-def _is_split(answers: Sequence[Collection[str]]) -> bool:
-    return any(
-        2 * count == len(answers) for count in Counter(chain.from_iterable(map(set, answers))).values()
-    )
+def _answers_needed(answers: _Answers, label_set: LabelSet) -> int:
+    """Return the fewest answers, these included, that could settle an item whose first round is complete."""
+    majority, lead = _majority(answers, label_set)
+    is_unanimous = len(majority) == len(answers)
+    further = 0 if is_unanimous else max(0, DECISIVE_LEAD - lead)
+    if not further and _is_split(majority):
+        further = 1
+    return max(len(answers), min(len(answers) + further, MOST_ANSWERS))
+
+
+def _majority(answers: _Answers, label_set: LabelSet) -> tuple[_Answers, int]:
+    """Return the larger of the two sides, rare class or not, and its lead."""
+    rare = [answer for answer in answers if label_set.is_rare(answer)]
+    others = [answer for answer in answers if not label_set.is_rare(answer)]
+    return max(rare, others, key=len), abs(len(rare) - len(others))
+
+
+def _votes_by_label(answers: _Answers) -> Counter[str]:
+    return Counter(name for answer in answers for name in set(answer))
+
+
+def _is_split(answers: _Answers) -> bool:
+    """Return whether exactly half of the answers have some label."""
+    return any(2 * count == len(answers) for count in _votes_by_label(answers).values())

@@ -34,9 +34,10 @@ class Annotator(models.Model):
     seen_at = models.DateTimeField(null=True, blank=True)  # each visit renews all their leases
     qualified = models.BooleanField(default=False)
     practice_tries = models.PositiveSmallIntegerField(default=0)
-    suspicion = models.FloatField(default=0)  # see pssa_core.crowd.screening
-    fast_answers = models.PositiveSmallIntegerField(default=0)
-    skipping = models.PositiveSmallIntegerField(default=0)
+    # The next three are the evidence for a pause; see pssa_core.crowd.screening.
+    suspicion = models.FloatField(default=0)  # log odds, from the checks
+    fast_answers = models.PositiveSmallIntegerField(default=0)  # their recent lead over the other answers
+    skipping = models.PositiveSmallIntegerField(default=0)  # likewise, of the skips
     judged_from = models.DateTimeField(default=timezone.now)  # Reinstating forgives the checks before.
     suspension = models.CharField(max_length=10, choices=Suspension, blank=True)
     discarded = models.BooleanField(default=False)
@@ -76,21 +77,21 @@ class Merge(models.Model):
 
 
 class Reviewer(models.Model):
-    """An account that can rule on one project's posts, and do nothing else."""
+    """It lets an account rule on one project's posts, and do nothing else."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="reviewers")
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="reviewer")
 
 
 class Sponsorship(models.Model):
-    """Which manager made another's account."""
+    """It records which manager made another's account."""
 
     account = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     sponsor = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
 
 
 class SignInLink(models.Model):
-    """An account's one unused link. Only its hash is stored, so reading the database lets nobody in."""
+    """An account has one unused link. Only its hash is stored, so reading the database lets nobody in."""
 
     account = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     # None if it was made on the server.

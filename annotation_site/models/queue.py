@@ -37,7 +37,7 @@ class Block(models.Model):
 
 
 class Item(models.Model):
-    """A drawn post. Those of the evaluation sample have no block."""
+    """An item is a drawn post. Those of the evaluation sample have no block."""
 
     class State(models.TextChoices):
         OPEN = "open"
@@ -87,7 +87,7 @@ class Item(models.Model):
 
 
 class Assignment(models.Model):
-    """An annotator's lease on an item, and then their answer. A released lease can still be answered."""
+    """It is an annotator's lease on an item, and then their answer. A released one can still be answered."""
 
     class State(models.TextChoices):
         HELD = "held"
@@ -121,7 +121,7 @@ class Assignment(models.Model):
     first_labels = models.JSONField(null=True)  # set when it is asked again, and held again meanwhile
     flag = models.CharField(max_length=20, choices=Flag, blank=True, db_default="")
     comment = models.TextField(blank=True, db_default="")
-    discarded = models.BooleanField(db_default=False)  # discarded, or one person's second answer
+    discarded = models.BooleanField(db_default=False)  # by a manager, or as one person's second answer
 
     class Meta:
         constraints = [

@@ -14,21 +14,26 @@ SKIPS_TO_WARN = 8
 MOST_SKIPS = 20
 
 _FIRST_ANSWERS = 18
-_SHORT_RUN, _USUAL_RUN = 3, 12
+_SHORT_RUN = 3
+_USUAL_RUN = 12
 _DOUBT = 0.7  # A wrong check at the start causes this much, and so do two in a row later.
 _MOST_CREDIT = 1.0  # So a good start does not hide later carelessness for long.
 
 # The share of checks that each gets right. Nobody is held to more than the first, however good the crowd is.
-_HONEST, _GUESSING = 0.75, 0.33
+_HONEST = 0.75
+_GUESSING = 0.33
 # How often somebody with a habit gives their one answer, and any other.
-_HABITUAL, _OUT_OF_HABIT = 0.8, 0.05
+_HABITUAL = 0.8
+_OUT_OF_HABIT = 0.05
 # A check starts as if it had these answers, so that a few people's bad luck excuses nobody.
-_PRIOR_RIGHT, _PRIOR_ANSWERS = 7, 8
+_PRIOR_RIGHT = 7
+_PRIOR_ANSWERS = 8
 _ANSWERS_TO_DOUBT_A_CHECK = 5
+_WITH_SLIPS = 1.2  # A careful person's slips add a fifth to the usual rate of checks.
 
 
 class Tally(NamedTuple):
-    """How people have answered one check item."""
+    """It counts how people have answered one check item."""
 
     right: int = 0
     answers: int = 0
@@ -39,7 +44,7 @@ class Tally(NamedTuple):
 
 
 class Result(NamedTuple):
-    """One person's answer to a check item."""
+    """It is one person's answer to a check item."""
 
     answer: Hashable
     is_right: bool
@@ -58,9 +63,9 @@ def is_check_turn(secret: str, position: int, suspicion: float) -> bool:
 
 
 def expected_checks(answers: int) -> float:
-    """Return the checks among a careful person's first answers. Slips add a fifth to the usual rate."""
+    """Return the checks among a careful person's first answers."""
     first = min(answers, _FIRST_ANSWERS)
-    return first / _SHORT_RUN + 1.2 * (answers - first) / _USUAL_RUN
+    return first / _SHORT_RUN + _WITH_SLIPS * (answers - first) / _USUAL_RUN
 
 
 def suspicion(results: Sequence[Result]) -> float:
@@ -84,6 +89,7 @@ def lead_after(lead: int, events: Iterable[bool], most: int) -> int:
 
 
 def fast_answers_after(fast_answers: int, seconds: Iterable[float]) -> int:
+    """Return how far the answers that are too fast have lately outnumbered the others."""
     return lead_after(fast_answers, (each < FASTEST_SECONDS for each in seconds), MOST_FAST_ANSWERS)
 
 
@@ -108,7 +114,7 @@ def _chance_if_honest(result: Result) -> float:
 
 
 def _cumulative_sum(careless: Sequence[float], honest: Sequence[float]) -> float:
-    """Page (1954). Each pair holds the chances of one answer."""
+    """Return the cumulative sum of Page (1954). Each pair holds the chances of one answer."""
     total = 0.0
     for if_careless, if_honest in zip(careless, honest, strict=True):
         total = max(-_MOST_CREDIT, total + math.log(if_careless / if_honest))

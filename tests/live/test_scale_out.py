@@ -41,7 +41,9 @@ class Cluster:
         return worker
 
     def jobs(self, kind):
-        return self.web.sql(f"SELECT state, attempt FROM annotation_site_job WHERE kind = '{kind}' ORDER BY id")
+        return self.web.sql(
+            f"SELECT state, attempt FROM annotation_site_job WHERE kind = '{kind}' ORDER BY id"
+        )
 
     def kill(self, worker):
         """Its machine is gone, disk and all."""
@@ -85,7 +87,9 @@ def test_workers_with_no_common_disk_share_a_project_and_survive_a_kill(cluster)
         return reply["result"]
 
     # The import's own worker has written every batch that is on offer, and so has the most.
-    wait_for(lambda: cluster.web.sql("SELECT count(*) FROM annotation_site_post")[0][0] >= POSTS / 4, pause=0.01)
+    wait_for(
+        lambda: cluster.web.sql("SELECT count(*) FROM annotation_site_post")[0][0] >= POSTS / 4, pause=0.01
+    )
     cluster.kill(max(cluster.workers, key=lambda worker: len(cached(worker, "job-*/*.posts.json"))))
     cluster.workers.append(cluster.new_worker("newcomer"))
     assert ended(project.job)["kept"] == POSTS

@@ -9,7 +9,7 @@ from pssa_core.crowd.screening import PRACTICE_TRIES, passes
 
 
 def judge(project: Project, annotator: Annotator) -> str | None:
-    """Once every item is answered: "passed", or "again". The last failure pauses the annotator."""
+    """Return "passed" or "again" once every item is answered. The last failure pauses the annotator."""
     if not project.serves_items and not annotator.rehearsal and not annotator.assignments.exists():
         return None  # A practice that is resting now may be back before their work begins.
     items = live_checks(project, Check.Kind.PRACTICE)
@@ -18,8 +18,9 @@ def judge(project: Project, annotator: Annotator) -> str | None:
     if len(results) < items.count():
         return None
     annotator.refresh_from_db(fields=["practice_tries"])
-    annotator.practice_tries += bool(results)
-    annotator.qualified = passes(sum(map(bool, results)), len(results))
+    if results:
+        annotator.practice_tries += 1
+    annotator.qualified = passes(results.count(True), len(results))
     annotator.save(update_fields=["practice_tries", "qualified"])
     if annotator.qualified:
         return "passed" if results else None

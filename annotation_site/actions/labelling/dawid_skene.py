@@ -21,7 +21,8 @@ def reestimate(project: Project) -> None:
     backers = Counter(item for item, _, labels in answers if labels == estimates[item][0])
     alike = defaultdict(list)
     for item, votes, labels_now, confidence_now in settled.values_list("id", "votes", "labels", "confidence"):
-        labels, confidence = estimates[item][0], round(estimates[item][1], 2)
+        labels, chance = estimates[item]
+        confidence = round(chance, 2)
         if (labels, confidence) != (tuple(labels_now), confidence_now):
             is_thin = given[item] < votes or 2 * backers[item] <= given[item]
             alike[labels, confidence, confidence < SURE or is_thin].append(item)

@@ -10,12 +10,13 @@ from collections.abc import Collection, Mapping
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from annotation_site.actions.labelling.references import Reference
 from annotation_site.actions.labelling.settling import release, settle
 from annotation_site.actions.labelling.taking import Lease, Need, hold, take
 from annotation_site.models import Annotator, Assignment, Check, Project, sql
+from annotation_site.queries.crowd.checks import live_checks
 from annotation_site.queries.labelling import queue
 
 
@@ -41,13 +42,12 @@ def lease_items(
     return leases
 
 
-def lease_checks(annotator: Annotator, checks: QuerySet[Check], want: int) -> list[Lease]:
-    """Lease those of these checks that the annotator has not answered yet."""
+def lease_checks(project: Project, annotator: Annotator, kind: Check.Kind, want: int) -> list[Lease]:
+    """Lease the practice or sample items that the annotator has not answered yet."""
     done = annotator.assignments.filter(state__in=Assignment.HANDLED).exclude(check_item=None)
-    leases = []
-    for check in checks.exclude(pk__in=done.values("check_item"))[:want]:
-        note = "practice" if check.kind == Check.Kind.PRACTICE else ""
-        leases.append(Lease(Reference(check.pk, is_check=True), check.text, check.post_id, note))
+    left = live_checks(project, kind).exclude(pk__in=done.values("check_item"))[:want]
+    note = "practice" if kind == Check.Kind.PRACTICE else ""
+    leases = [Lease(Reference(check.pk, is_check=True), check.text, check.post_id, note) for check in left]
     hold({annotator: leases})
     return leases
 

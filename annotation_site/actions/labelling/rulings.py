@@ -1,3 +1,5 @@
+"""A manager's or reviewer's ruling on an item, and undoing it."""
+
 from collections.abc import Sequence
 
 from django.core.exceptions import ValidationError

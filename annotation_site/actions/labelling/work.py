@@ -20,7 +20,6 @@ from annotation_site.actions.labelling.taking import Lease
 from annotation_site.actions.locking import locked
 from annotation_site.actions.projects.loop import advance
 from annotation_site.models import Annotator, Check, Link, Project, sql
-from annotation_site.queries.crowd.checks import live_checks
 from annotation_site.queries.labelling import queue
 from annotation_site.queries.projects.plan import open_block
 
@@ -135,13 +134,11 @@ def _serve(
             idle.append(result)
         elif not annotator.qualified and project.screens(annotator):
             if _has_work_to_practise_for(project, annotator):
-                result.items = leasing.lease_checks(
-                    annotator, live_checks(project, Check.Kind.PRACTICE), want
-                )
+                result.items = leasing.lease_checks(project, annotator, Check.Kind.PRACTICE, want)
             else:
                 idle.append(result)
         elif annotator.rehearsal:
-            result.items = leasing.lease_checks(annotator, live_checks(project, Check.Kind.SAMPLE), want)
+            result.items = leasing.lease_checks(project, annotator, Check.Kind.SAMPLE, want)
             if want and not result.items:
                 idle.append(result)
         elif want:
@@ -162,9 +159,9 @@ def _items_wanted(visit: Visit, link: Link | None) -> int:
 
 
 def _has_work_to_practise_for(project: Project, annotator: Annotator) -> bool:
-    return (
-        project.state != Project.State.FINISHED or annotator.rehearsal or queue.has_work(project, annotator)
-    )
+    if annotator.rehearsal or project.state != Project.State.FINISHED:
+        return True
+    return queue.has_work(project, annotator)
 
 
 def _explain_standstill(project: Project, idle: list[Work], now: datetime) -> None:

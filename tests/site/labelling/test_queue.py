@@ -1,5 +1,7 @@
 import pytest
 
+from annotation_site.actions.labelling.references import Reference
+from annotation_site.api.labelling import disguise
 from annotation_site.models import Item
 from tests.support.api import ApiProject
 from tests.support.posts import BOTH, FEELING, OTHER, REQUEST
@@ -173,3 +175,11 @@ def test_a_bad_request_is_refused(body):
 def test_a_large_crowd_is_asked_to_call_less_often_while_it_waits():
     people = ApiProject().people(70)
     assert [person.work().get("pause") for person in people][-2:] == [None, 1]
+
+
+def test_item_numbers_are_those_that_browsers_already_hold():
+    key = 123456789012
+    numbers = {Reference(7): 8212433416669167, Reference(7, is_check=True): 8152579191179978}
+    for reference, number in numbers.items():
+        assert disguise.shown(key, reference) == number
+        assert disguise.reference(key, number) == reference
