@@ -141,6 +141,9 @@ def delete_batch(model: type[models.Model], column: str, value: int) -> bool:
 
 
 def update_statistics(model: type[models.Model]) -> None:
-    """Call it after adding many rows, or PostgreSQL plans by the old numbers for up to a minute."""
+    """Call it after adding many rows, or PostgreSQL plans as if they were not there.
+
+    After a draw, it would sort all the open items for each lease instead of reading an index in order.
+    """
     if connections[DEFAULT_DB_ALIAS].vendor == "postgresql":
-        run(f"ANALYZE (SKIP_LOCKED) {model._meta.db_table}")
+        run(f"ANALYZE {model._meta.db_table}")

@@ -95,7 +95,7 @@ def _unseen_checks(project: Project, annotator: Annotator, count: int) -> list[L
 
 def _take_items(project: Project, annotator: Annotator, count: int) -> list[Lease]:
     """Reserve a place on each of the first free items that the annotator can answer, and return those."""
-    # The scalar subquery keeps PostgreSQL walking the open items in order, even with stale statistics.
+    # A scalar subquery, unlike a join, lets PostgreSQL read the free items in order and stop early.
     # MATERIALIZED keeps it from choosing again for each row that it updates.
     rows = sql.run(
         """WITH chosen AS MATERIALIZED (
