@@ -4,15 +4,15 @@ from functools import cache
 
 import numpy as np
 
-from annotation_site.jobs.handlers.imitate_dictionary import imitated_scores
-from annotation_site.jobs.handlers.train_model import learned_filter
 from annotation_site.jobs.stored_pool import StoredPool
 from annotation_site.models import Dictionary, Job, Project, Stage
 from annotation_site.queries.pool.posts import seeded_posts
-from annotation_site.queries.projects.bert import is_ready
+from annotation_site.queries.projects.bert import is_ready, latest_job
 from annotation_site.queries.projects.plan import block_items, entries_of, first_sample_rate, posts_drawn
-from annotation_site.queries.results.examples import examples, seed_examples
+from annotation_site.queries.results.examples import examples, seed_examples, training_task
 from annotation_site.storage.vectors import site_vectors
+from pssa_core.bert.stage import KnownScores
+from pssa_core.learning.model import Model, train_model
 from pssa_core.plan import Filter
 from pssa_core.plans.situation import Situation
 from pssa_core.pool import Pool
@@ -35,8 +35,8 @@ def situation_of(job: Job, stored: StoredPool, dictionary: Dictionary | None) ->
         sample_rate=first_sample_rate(project),
         blocks_drawn=project.blocks.count(),
         posts_drawn=posts_drawn(project),
-        examples=list(examples(block_items(project)).values()),
-        seed_examples=list(seed_examples(project).values()),
+        examples=examples(block_items(project)),
+        seed_examples=seed_examples(project),
         dictionary=entries_of(dictionary),
         seed_words=project.seed_words,
         cues=project.cues,
@@ -46,6 +46,19 @@ def situation_of(job: Job, stored: StoredPool, dictionary: Dictionary | None) ->
 
 
 def _stage_filter(project: Project, stage: Stage, pool: Pool) -> StageFilter:
-    learned = learned_filter(project, pool) if Filter.LEARNED in stage.filters else None
-    bert = imitated_scores(project, stage)
+    learned = _learned_filter(project, pool) if Filter.LEARNED in stage.filters else None
+    bert = _imitated_scores(project, stage)
     return StageFilter(stage.as_plan(), entries_of(stage.dictionary), pool.analyzer, learned, bert)
+
+
+def _learned_filter(project: Project, pool: Pool) -> Model | None:
+    task = training_task(project, pool)
+    return train_model(task) if task.can_be_learned() else None
+
+
+def _imitated_scores(project: Project, stage: Stage) -> KnownScores | None:
+    job = latest_job(project, stage)
+    if not job or not job.output:
+        return None
+    with job.output.open("rb") as file:
+        return KnownScores.load(file)

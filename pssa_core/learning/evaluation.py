@@ -125,7 +125,7 @@ def _timed_scores(model: Model, test: _TestSet, task: Task) -> tuple[Floats, flo
 
 def _blocks_of_the_learning_curve(task: Task) -> list[int]:
     """Return the blocks that end even shares of the examples. The last block is always among them."""
-    blocks = sorted(example.block for example in task.examples)
+    blocks = sorted(example.known_after for example in task.examples)
     steps = range(1, _MOST_LEARNING_STEPS + 1)
     return sorted({blocks[(len(blocks) - 1) * step // _MOST_LEARNING_STEPS] for step in steps})
 
@@ -169,7 +169,7 @@ def _scores_after(block: int, test: _TestSet, folds: list[_Fold], train: Train) 
 
 
 def _examples_up_to(block: int, task: Task) -> list[Example]:
-    return [example for example in task.examples if example.block <= block]
+    return [example for example in task.examples if example.known_after <= block]
 
 
 def _step(block: int, task: Task, metrics: Metrics) -> Step:

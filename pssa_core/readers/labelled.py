@@ -22,7 +22,7 @@ _MOST_LABELS_SHOWN = 20
 class LabelledPost:
     source: Row
     labels: list[str]
-    block: int
+    block: int | None
     stratum: str
     probability: float
     more: dict[str, object]  # `document`, `position` and `title`, where the row has them
@@ -48,7 +48,7 @@ def read_labelled(file: IO[bytes], name: str, columns: Columns | None = None) ->
         yield LabelledPost(
             source=row,
             labels=labels_of(row),
-            block=_whole_number(row, "block"),
+            block=_whole_number(row, "block") or None,  # Blocks are numbered from 1.
             stratum=str(row.get("stratum") or ""),
             probability=_number(row, "probability", default=1, least=_LEAST_PROBABILITY, most=1),
             more=more,

@@ -113,7 +113,7 @@ def require_ready(trained: TrainedModel) -> None:
 
 def _require_labels(project: Project) -> None:
     with as_refusal():
-        Task(list(training_examples(project).values()), project.label_set.rare).classes()
+        Task(training_examples(project), project.label_set.rare).classes()
 
 
 def _once(project: Project, kind: Job.Kind, **parameters: Any) -> Job:

@@ -8,10 +8,9 @@ from annotation_site.actions.locking import locked
 from annotation_site.actions.projects.loop import advance
 from annotation_site.jobs import lifecycle
 from annotation_site.jobs.stored_pool import stored_pool
-from annotation_site.models import Job, Project, Stage
-from annotation_site.queries.projects.bert import latest_job
+from annotation_site.models import Job
 from annotation_site.queries.projects.plan import entries_of
-from pssa_core.bert.stage import KnownScores, imitate
+from pssa_core.bert.stage import imitate
 from pssa_core.errors import InputError, gettext_noop
 
 
@@ -36,11 +35,3 @@ def run(job: Job) -> None:
     with locked(project.pk) as project:
         lifecycle.finish_with_file(job, result, file)
         advance(project)
-
-
-def imitated_scores(project: Project, stage: Stage) -> KnownScores | None:
-    job = latest_job(project, stage)
-    if not job or not job.output:
-        return None
-    with job.output.open("rb") as file:
-        return KnownScores.load(file)

@@ -21,13 +21,13 @@ def run(job: Job) -> None:
     project = job.project
     known = examples(block_items(project))
     sample = sample_examples(project)
-    domains = dict(project.items.values_list("id", "domain"))
+    domains: dict[int | None, str] = dict(project.items.values_list("id", "domain"))
     study = Study(
-        list(known.values()),
-        [domains[item] for item in known],
+        known,
+        [domains[example.item_id] for example in known],
         project.label_set.rare,
         entries_of(latest_dictionary(project)),
-        sample=list(sample.values()),
+        sample=sample,
         analyzer=site_analyzer(),
         first_seed=project.seed,
         encoder=site_vectors(job) if job.parameters.get("encoder") else None,
