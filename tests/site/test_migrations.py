@@ -99,6 +99,7 @@ def test_a_released_project_keeps_its_labels_figures_and_results():
     released.get_model(APP, "Upload").objects.filter(kept=420).update(sampled=True)
     upgrade()
     assert contents() == before
+    assert Project.objects.get().plan == "adaptive"
     assert set(Check.objects.values_list("kind", "state")) == {("practice", "retired"), ("check", "live")}
 
 

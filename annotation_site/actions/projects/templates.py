@@ -112,7 +112,7 @@ def opinions() -> ProjectTemplate:
 
 
 def future() -> ProjectTemplate:
-    """It has no check items, which would stand out among sentences that come with their surroundings."""
+    """Return a template without check items, which would stand out among sentences in their context."""
     guideline = _(
         "Is the sentence in large type about the time after it was written? If so, choose its type. "
         "The title, the date and the sentences around it are there to help.\n"

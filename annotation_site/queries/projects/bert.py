@@ -10,6 +10,8 @@ from annotation_site.queries.pool.posts import pool_size
 from annotation_site.queries.projects.plan import undrawn_stages
 from pssa_core.plan import Filter
 
+_WHOLE_POOL = 0  # what a stored job that encodes the pool has in place of a stage's id
+
 
 def bert_stages(project: Project) -> list[Stage]:
     return [stage for stage in undrawn_stages(project) if Filter.BERT in stage.filters]
@@ -20,20 +22,23 @@ def uses_bert(project: Project) -> bool:
 
 
 def inputs(project: Project, stage: Stage | None = None) -> dict[str, Any]:
-    """Of the job that encodes the pool, or that imitates a stage. It is done again when they change."""
+    """Return the parameters of the job that imitates the stage, or without one that encodes the pool.
+
+    The job is done again when they change.
+    """
     uploads = list(project.uploads.filter(complete=True).order_by("id").values_list("id", flat=True))
     rules = stage and [stage.dictionary_id, stage.matching, stage.parts_of_speech, stage.min_length]
     return {
         "encoder": settings.ENCODER,
         "uploads": uploads,
-        "stage": stage.pk if stage else 0,
+        "stage": _stage_parameter(stage),
         "rules": rules,
     }
 
 
 def latest_job(project: Project, stage: Stage | None = None) -> Job | None:
     kind = Job.Kind.IMITATE if stage else Job.Kind.ENCODE
-    return jobs_of(project, kind).filter(parameters__stage=stage.pk if stage else 0).first()
+    return jobs_of(project, kind).filter(parameters__stage=_stage_parameter(stage)).first()
 
 
 def is_ready(project: Project, stage: Stage | None = None) -> bool:
@@ -42,7 +47,7 @@ def is_ready(project: Project, stage: Stage | None = None) -> bool:
 
 
 def waits_for_bert(project: Project) -> bool:
-    """The next block cannot be drawn without it."""
+    """Return whether the next block needs BERT scores that are not ready."""
     stage = undrawn_stages(project).first()
     return bool(
         stage and Filter.BERT in stage.filters and pool_size(project) and not is_ready(project, stage)
@@ -51,3 +56,7 @@ def waits_for_bert(project: Project) -> bool:
 
 def awaited_job(project: Project) -> Job | None:
     return latest_job(project, undrawn_stages(project).first()) if waits_for_bert(project) else None
+
+
+def _stage_parameter(stage: Stage | None) -> int:
+    return stage.pk if stage else _WHOLE_POOL

@@ -20,36 +20,60 @@ class Problem:
 
 
 def problems(project: Project, now: datetime) -> list[Problem]:
-    found = []
-    if lacks_worker(project, now):
-        message = _(
-            "No background worker is responding, so uploads and new blocks are waiting. Restart PSSA, or ask "
-            "whoever runs the server to check the worker and Redis. The work then carries on by itself."
-        )
-        found.append(Problem("no_worker", message))
-    if (draw := unfinished_draw(project) or awaited_job(project)) and draw.state == Job.State.FAILED:
-        message = _("The next block could not be drawn. %(error)s Put that right, then try again.")
-        found.append(Problem("draw_failed", message % {"error": draw.error}))
-    upload = latest_upload(project)
-    if (
-        upload
-        and upload.job.state == Job.State.FAILED
-        and not project.blocks.filter(drawn_at__gt=upload.created_at)
-    ):
-        message = _("Nothing was imported from %(name)s. %(error)s")
-        found.append(Problem("import_failed", message % {"name": upload.name, "error": upload.job.error}))
-    if project.quality_checks and (resting := resting_checks(project).count()):
-        message = _(
-            "The guideline or the labels have changed, so %(count)s practice and check items are resting. "
-            "They test nobody until you have looked at them and kept those that still fit."
-        )
-        found.append(Problem("checks_resting", message % {"count": resting}))
-    has_work = project.state == Project.State.RUNNING or (
-        project.serves_items and queue.open_items(project).exists()
+    found = [
+        _missing_worker(project, now),
+        _failed_draw(project),
+        _failed_import(project),
+        _resting_checks(project),
+        _lack_of_people(project, now) if _has_work(project) else None,
+    ]
+    return [problem for problem in found if problem]
+
+
+def _missing_worker(project: Project, now: datetime) -> Problem | None:
+    if not lacks_worker(project, now):
+        return None
+    message = _(
+        "No background worker is responding, so uploads and new blocks are waiting. Restart PSSA, or ask "
+        "whoever runs the server to check the worker and Redis. The work then carries on by itself."
     )
-    if has_work and (problem := _lack_of_people(project, now)):
-        found.append(problem)
-    return found
+    return Problem("no_worker", message)
+
+
+def _failed_draw(project: Project) -> Problem | None:
+    job = unfinished_draw(project) or awaited_job(project)
+    if not job or job.state != Job.State.FAILED:
+        return None
+    message = _("The next block could not be drawn. %(error)s Put that right, then try again.")
+    return Problem("draw_failed", message % {"error": job.error})
+
+
+def _failed_import(project: Project) -> Problem | None:
+    """Report the latest upload's failure, until a block is drawn after it."""
+    upload = latest_upload(project)
+    if not upload or upload.job.state != Job.State.FAILED:
+        return None
+    if project.blocks.filter(drawn_at__gt=upload.created_at).exists():
+        return None
+    message = _("Nothing was imported from %(name)s. %(error)s")
+    return Problem("import_failed", message % {"name": upload.name, "error": upload.job.error})
+
+
+def _resting_checks(project: Project) -> Problem | None:
+    resting = resting_checks(project).count() if project.quality_checks else 0
+    if not resting:
+        return None
+    message = _(
+        "The guideline or the labels have changed, so %(count)s practice and check items are resting. "
+        "They test nobody until you have looked at them and kept those that still fit."
+    )
+    return Problem("checks_resting", message % {"count": resting})
+
+
+def _has_work(project: Project) -> bool:
+    if project.state == Project.State.RUNNING:
+        return True
+    return project.serves_items and queue.open_items(project).exists()
 
 
 def _lack_of_people(project: Project, now: datetime) -> Problem | None:

@@ -25,7 +25,7 @@ class BlockProgress:
 
     @property
     def taken(self) -> dict[str, int]:
-        """The posts that were drawn, by stratum."""
+        """Return how many posts were drawn from each stratum."""
         return {name: self.block.strata.get(name, {"taken": 0})["taken"] for name in map(str, Stratum)}
 
 
@@ -60,7 +60,8 @@ def progress(project: Project, now: datetime) -> Progress:
     labelled = [group for group in groups if group["block"] and group["rare"] is not None]
     by_block = _shares(labelled, "block")
     hits = _shares([group for group in labelled if group["stratum"] == Stratum.HIT], "block")
-    total, blocks = Share(), []
+    total = Share()
+    blocks = []
     for block in project.blocks.all():
         total += by_block[block.pk]
         blocks.append(BlockProgress(block, by_block[block.pk], hits[block.pk], total))
@@ -86,7 +87,8 @@ def progress(project: Project, now: datetime) -> Progress:
 def _shares(groups: list[dict[str, Any]], key: str) -> dict[Any, Share]:
     shares: dict[Any, Share] = defaultdict(Share)
     for group in groups:
-        shares[group[key]] += Share(group["items"] * group["rare"], group["items"])
+        positives = group["items"] if group["rare"] else 0
+        shares[group[key]] += Share(positives, group["items"])
     return shares
 
 
@@ -99,7 +101,7 @@ def _standing(group: dict[str, Any]) -> str:
 
 
 def _seconds_for(answers: int, project: Project, now: datetime) -> float | None:
-    """At the recent pace. None while too few answers have come in."""
+    """Return the time that the answers take at the recent pace, or None while too few have come in."""
     if project.state != Project.State.RUNNING:
         return None
     recent = Assignment.objects.filter(
