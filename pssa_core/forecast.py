@@ -129,7 +129,7 @@ class _Runs:
             self._label(size, (1 - RANDOM_SHARE) * of_hits + RANDOM_SHARE * self._share_left())
 
     def _recent_strength(self, shares: Sequence[Share]) -> tuple[Runs, Runs]:
-        """Return the prefilter's strength in the last blocks, and the rare posts left halfway through them."""
+        """Return the prefilter's strength in the last blocks, and the rare posts left halfway through."""
         recent = Share()
         for share in reversed(shares):
             if recent.labelled < _RECENT_POSTS:

@@ -9,7 +9,7 @@ from django.core.management import call_command
 from annotation_site.models import Post
 from pssa_core.learning.model import load_model
 from tests.support.api import ApiProject, demo_project
-from tests.support.posts import OTHER, demo_file, demo_labels, jsonl
+from tests.support.posts import FEELING, OTHER, demo_file, demo_labels, jsonl, posts_for
 
 
 @pytest.fixture
@@ -104,3 +104,16 @@ def test_a_manager_runs_the_experiments(project):
     resampled = float(re.search(r"([\d.]+)%", report.partition("<ul")[2])[1]) / 100
     assert resampled == pytest.approx(project.progress()["prevalence"]["value"], abs=0.02)
     assert "random evaluation sample: 60 posts" in report
+
+
+def test_a_mistake_on_a_seed_example_names_no_item(client):
+    project = ApiProject()
+    rows = posts_for("adaptive", 40)
+    rows[0]["labels"] = FEELING if rows[0]["labels"] == OTHER else OTHER
+    project.upload(jsonl(rows), use="seeds")
+    project.upload(demo_file())
+    model = project.post("models")
+    mistakes = project.finished(model)["result"]["evaluation"]["mistakes"]
+    assert {mistake["item"] for mistake in mistakes} == {None}
+    client.force_login(project.owner)
+    assert client.get(f"/projects/{project.id}/models/{model.json()['id']}/").status_code == 200
