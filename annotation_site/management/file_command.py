@@ -1,4 +1,4 @@
-"""What the commands on files share. They use no database."""
+"""The base class and the options of the commands that work on files, with no database."""
 
 import os
 from argparse import ArgumentParser, ArgumentTypeError
@@ -25,12 +25,13 @@ from pssa_core.sampling import Stratum
 from pssa_core.text import normalize
 
 _Each = TypeVar("_Each")
+_LARGEST_NUMBER = 2**31 - 1
 
 
 def whole_number(least: int) -> Callable[[str], int]:
     def number(text: str) -> int:
-        if not least <= int(text) < 2**31:
-            raise ArgumentTypeError(f"must be from {least} to {2**31 - 1}")
+        if not least <= int(text) <= _LARGEST_NUMBER:
+            raise ArgumentTypeError(f"must be from {least} to {_LARGEST_NUMBER}")
         return int(text)
 
     return number
@@ -54,7 +55,8 @@ class FileCommand(BaseCommand):
         return parser
 
     def handle(self, *args: Any, **options: Any) -> None:
-        self.columns, self.analyzer = Columns(options["text_column"]), Analyzer(settings.MECAB_DICTIONARY)
+        self.columns = Columns(options["text_column"])
+        self.analyzer = Analyzer(settings.MECAB_DICTIONARY)
         try:
             with translation.override("en"), _replacing(options) as out:
                 self.run(out, options)
@@ -67,7 +69,7 @@ class FileCommand(BaseCommand):
         raise NotImplementedError
 
     def labelled(self, path: Path, target: str) -> tuple[list[LabelledPost], list[str]]:
-        """The file's rows, and the labels of the rare class."""
+        """Return the file's rows, and the labels of the rare class."""
         with reading(path) as file:
             rows = list(read_labelled(file, path.name, self.columns))
             if not rows:
@@ -116,13 +118,15 @@ def examples_of(rows: Sequence[LabelledPost], *, in_context: bool = False) -> li
 
 
 def in_sample(rows: Sequence[LabelledPost]) -> list[bool]:
-    """Which rows are of the evaluation sample. A file that is all sample is simply random data."""
+    """Return which rows are of the evaluation sample. A file that is all sample is simply random data."""
     marks = [row.stratum == Stratum.EVALUATION for row in rows]
     return [False] * len(rows) if all(marks) else marks
 
 
 def parted(values: Sequence[_Each], marks: Sequence[bool]) -> tuple[list[_Each], list[_Each]]:
-    return list(compress(values, (not mark for mark in marks))), list(compress(values, marks))
+    """Return the values that are not marked, and those that are."""
+    unmarked = [not mark for mark in marks]
+    return list(compress(values, unmarked)), list(compress(values, marks))
 
 
 @contextmanager
@@ -136,7 +140,7 @@ def reading(path: Path) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def _replacing(options: dict[str, Any]) -> Iterator[IO[bytes]]:
-    """A run that fails leaves the old file as it was."""
+    """Open the output under another name first, so that a run that fails leaves the old file as it was."""
     out = options["out"]
     inputs = [value for name, value in options.items() if isinstance(value, Path) and name != "out"]
     if out.exists() and any(path.exists() and path.samefile(out) for path in inputs):
@@ -148,6 +152,7 @@ def _replacing(options: dict[str, Any]) -> Iterator[IO[bytes]]:
     out = Path(os.path.realpath(out))
     out.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=out.parent) as folder:
-        with Path(folder, out.name).open("wb") as file:
+        draft = Path(folder, out.name)
+        with draft.open("wb") as file:
             yield file
-        Path(folder, out.name).replace(out)
+        draft.replace(out)

@@ -1,3 +1,5 @@
+"""The base class of the commands that give a manager a way in."""
+
 from argparse import ArgumentParser
 from typing import Any
 
@@ -11,7 +13,7 @@ from annotation_site.server.database import migrate
 
 
 class ManagerCommand(BaseCommand):
-    """Prints one line for the named manager, who is created if absent."""
+    """The command prints one line for the named manager, who is created if absent."""
 
     requires_system_checks = []
 

@@ -1,4 +1,4 @@
-"""From texts to the mean of their tokens' vectors: in 8-bit ONNX on a processor, in batches on a GPU."""
+"""Encode a text as the mean of its tokens' vectors: in 8-bit ONNX on a processor, in batches on a GPU."""
 
 import hashlib
 import logging
@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from pssa_core.bert import pretrained
 
 _GPU_BATCH = 256
+_LOG_ONLY_ERRORS = 3  # ONNX Runtime's level
 
 
 class Mean(torch.nn.Module):
@@ -35,10 +36,10 @@ class Encoder:
         self._tokenizer = pretrained.load_tokenizer(name)
         if pretrained.DEVICE == "cpu":
             options = onnxruntime.SessionOptions()
-            options.intra_op_num_threads, options.log_severity_level = 1, 3
-            self._session = onnxruntime.InferenceSession(
-                _quantized(name, folder), options, ["CPUExecutionProvider"]
-            )
+            options.intra_op_num_threads = 1
+            options.log_severity_level = _LOG_ONLY_ERRORS
+            path = _eight_bit_copy(name, folder)
+            self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
         else:
             self._mean = Mean(pretrained.load_network(name)).to(pretrained.DEVICE)
 
@@ -48,9 +49,9 @@ class Encoder:
             return in_batches(self._mean, tokens, self._tokenizer.pad_token_id)
         # One text at a time needs no padding, and its 8-bit rounding does not depend on its neighbours.
         with ThreadPoolExecutor(torch.get_num_threads()) as threads:
-            return np.concatenate(list(threads.map(self._one, tokens)))
+            return np.concatenate(list(threads.map(self._encode_one, tokens)))
 
-    def _one(self, tokens: list[int]) -> Any:
+    def _encode_one(self, tokens: list[int]) -> Any:
         ids = np.array([tokens], np.int64)
         return self._session.run(None, {"ids": ids, "mask": np.ones_like(ids)})[0]
 
@@ -60,28 +61,41 @@ def in_batches(mean: Mean, tokens: list[list[int]], pad: int) -> NDArray[np.floa
     for batch in pretrained.by_length(tokens, _GPU_BATCH):
         ids = pretrained.padded([tokens[at] for at in batch], pad)
         with torch.inference_mode(), pretrained.half_precision():
-            vectors |= dict(zip(batch, mean(ids, (ids != pad).long()).float().cpu().numpy(), strict=True))
+            means = mean(ids, (ids != pad).long())
+        vectors.update(zip(batch, means.float().cpu().numpy(), strict=True))
     return np.array([vectors[at] for at in range(len(tokens))], np.float32)
 
 
-def _quantized(name: str, folder: Path) -> Path:
-    from onnxruntime.quantization import quantize_dynamic
-
+def _eight_bit_copy(name: str, folder: Path) -> Path:
+    """Return the file of the encoder's 8-bit copy, and make it if it is not there."""
     path = folder / f"{hashlib.sha256(name.encode()).hexdigest()[:16]}.onnx"
     if path.exists():
         return path
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=folder) as work, warnings.catch_warnings(action="ignore"):
-        full, small, ids = Path(work, "full.onnx"), Path(work, "small.onnx"), torch.full((1, 8), 5)
-        names, lengths = ["ids", "mask"], {1: "tokens"}
-        mean = Mean(pretrained.load_network(name)).eval()
-        axes = dict.fromkeys(names, lengths)
-        torch.onnx.export(mean, (ids, ids // 5), full, input_names=names, dynamic_axes=axes, dynamo=False)
-        logging.disable(logging.WARNING)  # It advises a step that only static quantisation needs.
-        try:
-            # Seven bits of each weight keep processors without VNNI from overflowing.
-            quantize_dynamic(full, small, ["MatMul"], per_channel=True, reduce_range=True)
-        finally:
-            logging.disable(logging.NOTSET)
+        full = Path(work, "full.onnx")
+        small = Path(work, "small.onnx")
+        _export(name, full)
+        _quantize(full, small)
         small.replace(path)
     return path
+
+
+def _export(name: str, path: Path) -> None:
+    mean = Mean(pretrained.load_network(name)).eval()
+    ids = torch.full((1, 8), 5)  # Any text will do for tracing the network.
+    mask = torch.ones_like(ids)
+    inputs = ["ids", "mask"]
+    any_length = {each: {1: "tokens"} for each in inputs}
+    torch.onnx.export(mean, (ids, mask), path, input_names=inputs, dynamic_axes=any_length, dynamo=False)
+
+
+def _quantize(full: Path, small: Path) -> None:
+    from onnxruntime.quantization import quantize_dynamic
+
+    logging.disable(logging.WARNING)  # It advises a step that only static quantisation needs.
+    try:
+        # Seven bits of each weight keep processors without VNNI from overflowing.
+        quantize_dynamic(full, small, ["MatMul"], per_channel=True, reduce_range=True)
+    finally:
+        logging.disable(logging.NOTSET)

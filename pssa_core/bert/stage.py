@@ -13,7 +13,7 @@ from pssa_core.errors import InputError, gettext_noop
 from pssa_core.learning.metrics import measure
 from pssa_core.plan import Filter, Stage
 from pssa_core.pool import Pool
-from pssa_core.prefilters import hits
+from pssa_core.prefilters import THRESHOLD, Prefilter, hits
 from pssa_core.prefilters.stage import StageFilter
 from pssa_core.text import digest_of, normalize
 
@@ -21,11 +21,12 @@ MOST_POSTS = 30_000
 HELD_OUT = 0.2
 DIFFERENCES_OF_A_KIND = 10
 _SCORED_AT_ONCE = 1000
+_COST_OF_A_LESSON = 4  # Learning from a post takes about this many times as long as scoring one.
 
 
 @dataclass(frozen=True)
 class KnownScores:
-    """A prefilter that has scored these texts in advance. Any other gets NaN."""
+    """This prefilter has scored some texts in advance, and gives any other NaN."""
 
     by_digest: dict[int, float]
 
@@ -59,11 +60,9 @@ def imitate(
     require_installed()
     from pssa_core.bert.imitation import Imitation, epochs
 
-    teacher = StageFilter(
-        replace(stage, filters=(Filter.DICTIONARY,), patterns=(), min_length=0), entries, pool.analyzer
-    )
-    chosen = np.random.default_rng(seed).permutation(len(pool))[:MOST_POSTS].tolist()
-    tested, taught = chosen[: int(HELD_OUT * len(chosen))], chosen[int(HELD_OUT * len(chosen)) :]
+    dictionary_alone = replace(stage, filters=(Filter.DICTIONARY,), patterns=(), min_length=0)
+    teacher = StageFilter(dictionary_alone, entries, pool.analyzer)
+    tested, taught = _held_out_and_taught(pool, seed)
     test = Corpus(pool.texts_at(tested), pool.analyzer)
     unseen = set(test)
     lessons = Corpus((text for text in pool.texts_at(taught) if text not in unseen), pool.analyzer)
@@ -71,40 +70,60 @@ def imitate(
         raise InputError(
             gettext_noop("BERT has too little to learn from: it takes ten posts, and some dictionary hits.")
         )
-    # Learning from a post takes about four times as long as scoring one.
-    learning = 4 * epochs(len(lessons)) * len(lessons)
-    share, model = learning / (learning + len(pool)), Imitation(encoder, seed)
+
+    cost_of_learning = _COST_OF_A_LESSON * epochs(len(lessons)) * len(lessons)
+    learning_share = cost_of_learning / (cost_of_learning + len(pool))
+    model = Imitation(encoder, seed)
     # The entries are lessons too, since the posts hold only the common ones.
-    model.fit(
-        [*lessons, *map(normalize, entries[: len(lessons)])], teacher, lambda done: report(share * done)
+    texts = [*lessons, *map(normalize, entries[: len(lessons)])]
+    model.fit(texts, teacher, lambda done: report(learning_share * done))
+    digests, scores = _score_pool(
+        pool, model, lambda scored: report(learning_share + (1 - learning_share) * scored / len(pool))
     )
-    scores: list[float] = []
+
+    is_long_enough = np.array([len(text) >= stage.min_length for text in test])
+    truth = hits(teacher, test) & is_long_enough
+    called = (np.array(scores)[tested] >= THRESHOLD) & is_long_enough
+    return Imitated(
+        KnownScores(dict(zip(digests, scores, strict=True))),
+        {"trained_on": len(lessons), **_compare(truth, called, np.array(tested))},
+    )
+
+
+def _held_out_and_taught(pool: Pool, seed: int) -> tuple[list[int], list[int]]:
+    chosen = np.random.default_rng(seed).permutation(len(pool))[:MOST_POSTS].tolist()
+    held_out = int(HELD_OUT * len(chosen))
+    return chosen[:held_out], chosen[held_out:]
+
+
+def _score_pool(pool: Pool, model: Prefilter, report: Callable[[int], None]) -> tuple[list[int], list[float]]:
+    """Return each post's digest and its score. `report` is told how many have been scored."""
     digests: list[int] = []
+    scores: list[float] = []
     for corpus in pool.corpora:
         digests += map(digest_of, corpus)
         for start in range(0, len(corpus), _SCORED_AT_ONCE):
             scores += model.scores(corpus[start : start + _SCORED_AT_ONCE]).tolist()
-            report(share + (1 - share) * len(scores) / len(pool))
-    long = np.array([len(text) >= stage.min_length for text in test])
-    truth, called = hits(teacher, test) & long, (np.array(scores)[tested] >= 0.5) & long
-    return Imitated(
-        KnownScores(dict(zip(digests, scores, strict=True))),
-        {"trained_on": len(lessons), **_compare(truth, called, tested)},
-    )
+            report(len(scores))
+    return digests, scores
 
 
-def _compare(truth: NDArray[np.bool_], called: NDArray[np.bool_], positions: list[int]) -> dict[str, Any]:
-    of_hits, of_misses = measure(truth, called), measure(~truth, ~called)
-    weighted = sum(
-        side.mean() * each.f1.value for side, each in ((truth, of_hits), (~truth, of_misses)) if each.f1
-    )
-    sides = {"dictionary_only": truth & ~called, "bert_only": called & ~truth}
-    differences = {
-        name: np.array(positions)[rows][:DIFFERENCES_OF_A_KIND].tolist() for name, rows in sides.items()
-    }
+def _compare(
+    truth: NDArray[np.bool_], called: NDArray[np.bool_], positions: NDArray[np.intp]
+) -> dict[str, Any]:
+    of_hits = measure(truth, called)
+    of_misses = measure(~truth, ~called)
+    weighted_f1 = 0.0
+    if of_hits.f1:
+        weighted_f1 += truth.mean() * of_hits.f1.value
+    if of_misses.f1:
+        weighted_f1 += (~truth).mean() * of_misses.f1.value
     return {
         "tested_on": len(truth),
         "metrics": asdict(of_hits),
-        "weighted_f1": float(weighted),
-        "differences": differences,
+        "weighted_f1": float(weighted_f1),
+        "differences": {
+            "dictionary_only": positions[truth & ~called][:DIFFERENCES_OF_A_KIND].tolist(),
+            "bert_only": positions[called & ~truth][:DIFFERENCES_OF_A_KIND].tolist(),
+        },
     }

@@ -15,7 +15,7 @@ from pssa_core.bert import require_installed
 from pssa_core.text import digest_of
 
 SAVED_AT_ONCE = 200
-_WEIGHT = 1.0  # of a vector, beside n-grams that have a length of one together
+_LOCK_SECONDS = 60  # Another command may be writing.
 
 
 class Store(Protocol):
@@ -31,14 +31,16 @@ class FileStore:
         self._run("CREATE TABLE IF NOT EXISTS vectors (digest INTEGER PRIMARY KEY, vector)")
 
     def get(self, digests: Sequence[int]) -> dict[int, bytes]:
-        return dict(self._run(f"SELECT * FROM vectors WHERE digest IN ({','.join(map(str, digests))})"))
+        wanted = ",".join(map(str, digests))
+        return dict(self._run(f"SELECT * FROM vectors WHERE digest IN ({wanted})"))
 
     def put(self, vectors: dict[int, bytes]) -> None:
         values = [value for pair in vectors.items() for value in pair]
-        self._run(f"INSERT OR IGNORE INTO vectors VALUES {','.join(['(?, ?)'] * len(vectors))}", values)
+        rows = ",".join(["(?, ?)"] * len(vectors))
+        self._run(f"INSERT OR IGNORE INTO vectors VALUES {rows}", values)
 
     def _run(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
-        with closing(sqlite3.connect(self._path, timeout=60)) as database, database:
+        with closing(sqlite3.connect(self._path, timeout=_LOCK_SECONDS)) as database, database:
             return database.execute(sql, values).fetchall()
 
 
@@ -46,29 +48,29 @@ class Vectors:
     def __init__(self, encoder: str, store: Store | None = None, folder: Path | None = None) -> None:
         """`encoder` is a hub name or a folder. Without a store, nothing is kept."""
         require_installed()
-        self.encoder, self._store, self._folder = (
-            encoder,
-            store,
-            folder or user_cache_path("pssa", appauthor=False),
-        )
+        self.encoder = encoder
+        self._store = store
+        self._folder = folder or user_cache_path("pssa", appauthor=False)
 
     def vectors(self, corpus: Sequence[str]) -> NDArray[np.float32]:
         digests = list(map(digest_of, corpus))
         known = self._store.get(digests) if self._store else {}
-        missing = list(
-            {
-                digest: text for digest, text in zip(digests, corpus, strict=True) if digest not in known
-            }.items()
-        )
+        text_of = dict(zip(digests, corpus, strict=True))
+        missing = [digest for digest in text_of if digest not in known]
         for start in range(0, len(missing), SAVED_AT_ONCE):
-            some = dict(missing[start : start + SAVED_AT_ONCE])
-            encoded = _encoder(self.encoder, self._folder).encode(list(some.values()))
-            fresh = dict(zip(some, map(np.ndarray.tobytes, encoded.astype(np.float16)), strict=True))
+            batch = missing[start : start + SAVED_AT_ONCE]
+            encoded = self._encode([text_of[digest] for digest in batch])
+            fresh = dict(zip(batch, encoded, strict=True))
             if self._store:
                 self._store.put(fresh)
             known |= fresh
         joined = np.frombuffer(b"".join(map(known.__getitem__, digests)), np.float16)
-        return joined.reshape(len(digests), -1).astype(np.float32) * np.float32(_WEIGHT)
+        return joined.reshape(len(digests), -1).astype(np.float32)
+
+    def _encode(self, texts: list[str]) -> list[bytes]:
+        """Return the vectors as they are stored, in half precision."""
+        vectors = _encoder(self.encoder, self._folder).encode(texts)
+        return [vector.tobytes() for vector in vectors.astype(np.float16)]
 
     def stored(self) -> dict[str, Any]:
         return {"encoder": self.encoder}

@@ -1,4 +1,4 @@
-"""How far annotators agree. Each array has a value for each answer."""
+"""Measure how far annotators agree. Each array has a value for each answer."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,9 +7,10 @@ Numbers = NDArray[np.intp]
 
 
 def in_first_round(items: Numbers, valid: NDArray[np.bool_], votes: Numbers) -> NDArray[np.bool_]:
-    """Which answers came before their item had `votes` valid ones. They are sorted by item, then by time."""
+    """Return which answers came before their item had `votes` valid ones. Sort by item, then time, first."""
     valid_before: Numbers = np.cumsum(valid) - valid
-    return np.asarray(valid_before - valid_before[np.searchsorted(items, items)] < votes)
+    first_of_item = np.searchsorted(items, items)
+    return np.asarray(valid_before - valid_before[first_of_item] < votes)
 
 
 def alpha(items: Numbers, chosen: NDArray[np.bool_]) -> float | None:
@@ -33,13 +34,16 @@ def alpha(items: Numbers, chosen: NDArray[np.bool_]) -> float | None:
 
 
 def agreement_with_others(items: Numbers, workers: Numbers, answers: Numbers) -> dict[int, float]:
-    """For each worker, the share of the others' answers to the same items that equal theirs."""
-    same, others = _others_with(items * (answers.max(initial=0) + 1) + answers), _others_with(items)
-    names, own = np.unique(workers, return_inverse=True)
-    totals = zip(names.tolist(), np.bincount(own, same), np.bincount(own, others), strict=True)
+    """Return, for each worker, the share of the others' answers to the same items that equal theirs."""
+    item_and_answer = items * (answers.max(initial=0) + 1) + answers
+    names, worker_of_answer = np.unique(workers, return_inverse=True)
+    same = np.bincount(worker_of_answer, _others_with(item_and_answer))
+    others = np.bincount(worker_of_answer, _others_with(items))
+    totals = zip(names.tolist(), same, others, strict=True)
     return {name: float(agreed / compared) for name, agreed, compared in totals if compared}
 
 
 def _others_with(keys: Numbers) -> Numbers:
+    """Return, for each answer, how many others have the same key."""
     _, groups, sizes = np.unique(keys, return_inverse=True, return_counts=True)
     return sizes[groups] - 1

@@ -38,7 +38,7 @@ class Claim:
 
     @property
     def subject(self) -> str:
-        """The link for which it asks to be paid."""
+        """The subject is the link for which it asks to be paid."""
         return self.ruled_link or self.code_link or self.likely_link or self.given_link
 
     @property
@@ -51,7 +51,7 @@ class Claim:
 
     @property
     def order(self) -> tuple[object, ...]:
-        """Breaks ties by content, with the claims that tell the most first."""
+        """This key breaks ties by content, with the claims that tell the most first."""
         return self.details.count(""), self.details, self.code_link, self.typed, self.status
 
     def may_be(self, other: "Claim") -> bool:
@@ -66,7 +66,7 @@ class Corrections(NamedTuple):
 
 
 class _Rows:
-    """Finds the rows that may be a claim, without looking at them all."""
+    """This index finds the rows that may be a claim, without looking at them all."""
 
     def __init__(self, rows: Iterable[Claim]) -> None:
         self._all = dict.fromkeys(rows)
@@ -76,7 +76,7 @@ class _Rows:
                 self._by_detail[detail][row] = None
 
     def like(self, claim: Claim) -> Iterator[Claim]:
-        """Those that share a detail with it come first."""
+        """Return the rows that may be the claim. Those that share a detail with it come first."""
         shortlists = [
             [self._by_detail[place, value], self._by_detail[place, ""]]
             for place, value in enumerate(claim.details)
@@ -113,11 +113,11 @@ def corrections(found: dict[Claim, Claim], known: Iterable[Claim]) -> Correction
     repeated = set(found.values())
     absent = [each for each in known if not (each in repeated or each.is_approved or each.ruling)]
     mended = set(_mended(absent, found))
-    has_rows_of_its_own = sum(not each.lists for each in repeated) > len(mended)
-    left_out = [] if has_rows_of_its_own else _dropped_rivals(absent, found)
-    return Corrections(
-        list(mended), [each for each in left_out if each not in mended and not each.is_left_out]
-    )
+    new_claims = [each for each in repeated if not each.lists]
+    has_rows_of_its_own = len(new_claims) > len(mended)
+    dropped = [] if has_rows_of_its_own else _dropped_rivals(absent, found)
+    left_out = [each for each in dropped if each not in mended and not each.is_left_out]
+    return Corrections(list(mended), left_out)
 
 
 def learn(found: dict[Claim, Claim], list_id: int) -> None:
@@ -129,14 +129,16 @@ def learn(found: dict[Claim, Claim], list_id: int) -> None:
         claim.given_link = claim.given_link or row.given_link
         claim.name = claim.name or row.name
         claim.status = row.status or claim.status
-        claim.is_left_out &= claim.is_named and not row.is_named
+        if row.is_named or not claim.is_named:  # A pasted code does not bring a named claim back.
+            claim.is_left_out = False
         claim.lists.add(list_id)
 
 
 def _by_code(claims: Iterable[Claim]) -> dict[tuple[str, str], list[Claim]]:
     groups = defaultdict(list)
     for claim in sorted(claims, key=lambda each: each.order):
-        groups[claim.code_link, "" if claim.code_link else claim.typed].append(claim)
+        unknown_code = "" if claim.code_link else claim.typed
+        groups[claim.code_link, unknown_code].append(claim)
     return groups
 
 

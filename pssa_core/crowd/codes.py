@@ -19,6 +19,10 @@ LENGTH = 8
 MOST_CLAIMS = 20_000
 _MOST_TYPOS = 2  # A made-up code comes this close to one of 5,000 real ones about once in 500 tries.
 _LETTERS = "ACDFHJKMNPRTUVWXY"  # none that is taken for a digit
+_DIGITS = "34679"  # none that is taken for a letter
+_MAX_LENGTH_SEARCHED = 500
+_MAX_LENGTH_KEPT = 200
+_MAX_STATUS_LENGTH = 20
 _SEPARATORS = re.compile(r"[\s\-‐-―−ー_\u200b]")
 # In order of preference.
 _WORKER = (
@@ -39,7 +43,7 @@ _Each = TypeVar("_Each")
 
 
 class HandedIn(NamedTuple):
-    """One row of a result file, or one pasted code."""
+    """This is one row of a result file, or one pasted code."""
 
     line: int
     typed: str
@@ -55,9 +59,8 @@ def new_codes(count: int, taken: Collection[str]) -> list[str]:
     """Each starts with a letter, so that no spreadsheet takes it for a number."""
     codes: set[str] = set()
     while len(codes) < count:
-        code = secrets.choice(_LETTERS) + "".join(
-            secrets.choice(_LETTERS + "34679") for _ in range(LENGTH - 1)
-        )
+        rest = [secrets.choice(_LETTERS + _DIGITS) for _ in range(LENGTH - 1)]
+        code = secrets.choice(_LETTERS) + "".join(rest)
         if code not in taken:
             codes.add(code)
     return list(codes)
@@ -78,18 +81,16 @@ def likely_code(text: str, known: Collection[str]) -> str:
         for word in words
         for code, typos, _ in process.extract(word, known, scorer=OSA.distance, score_cutoff=_MOST_TYPOS)
     ]
-    return min(near)[1] if near else ""
+    _, nearest = min(near, default=(0, ""))
+    return nearest
 
 
 def pasted_codes(text: str, known: Collection[str]) -> list[HandedIn]:
     """Read one code a line, or several with commas or spaces between."""
     rows = []
     for number, line in enumerate(_limited(list(io.StringIO(text, newline=None))), 1):
-        parts = [part for part in re.split(r"[\s,，、;]+", line) if part]
-        codes = (code_in(part, known) or likely_code(part, known) for part in parts)
-        has_several = len(parts) > 1 and sum(map(bool, codes)) > 1
-        for typed in filter(None, parts if has_several else [line.strip()]):
-            rows.append(HandedIn(number, storable(typed[:200]), code_in(typed, known)))
+        for typed in _typed_codes(line, known):
+            rows.append(HandedIn(number, storable(typed[:_MAX_LENGTH_KEPT]), code_in(typed, known)))
     return _limited(rows)
 
 
@@ -100,9 +101,7 @@ def read_result_file(
 
     `link_in` returns the name of the link that a cell holds, or "".
     """
-    rows = _limited(list(islice(read_rows(file, name, Columns(optional=True)), MOST_CLAIMS + 1)))
-    if rows and any(code_in(cell, known) for cell in rows[0].header):  # The file has no header.
-        rows.insert(0, rows[0]._replace(post=rows[0].post._replace(line=1), cells=rows[0].header))
+    rows = _result_rows(file, name, known)
     width = len(rows[0].header) if rows else 0
     columns = [[_text_at(row, place) for row in rows] for place in range(width)]
     typed = _column_with_most(columns, lambda cell: code_in(cell, known))
@@ -117,20 +116,40 @@ def read_result_file(
     return [
         HandedIn(
             line=row.post.line,
-            typed=text[:200],
+            typed=text[:_MAX_LENGTH_KEPT],
             code=code_in(text, known),
             worker=_cell(row, _WORKER) or _cell(row, _WORKER_NAME),
             task=_cell(row, _TASK),
             given_link=link_in(link),
             name=_cell(row, _WORKER_NAME) if _cell(row, _WORKER) else "",
-            status=_cell(row, ("Status",)).upper()[:20] if row.has("Participant id") else "",
+            status=_cell(row, ("Status",)).upper()[:_MAX_STATUS_LENGTH] if row.has("Participant id") else "",
         )
         for row, text, link in zip(rows, typed, links, strict=True)
     ]
 
 
+def _typed_codes(line: str, known: Collection[str]) -> list[str]:
+    """Split a line only if it holds several codes, since one code may be typed with spaces."""
+    parts = [part for part in re.split(r"[\s,，、;]+", line) if part]
+    if len(parts) > 1:
+        codes = [part for part in parts if code_in(part, known) or likely_code(part, known)]
+        if len(codes) > 1:
+            return parts
+    return [line.strip()] if line.strip() else []
+
+
+def _result_rows(file: IO[bytes], name: str, known: Collection[str]) -> list[Row]:
+    all_rows = read_rows(file, name, Columns(optional=True))
+    rows = _limited(list(islice(all_rows, MOST_CLAIMS + 1)))
+    if rows and any(code_in(cell, known) for cell in rows[0].header):
+        # The file has no header, so its first row was taken for one.
+        post, header, _ = rows[0]
+        rows.insert(0, Row(post._replace(line=1), header, cells=header))
+    return rows
+
+
 def _plain(text: str) -> str:
-    return _SEPARATORS.sub("", unicodedata.normalize("NFKC", text[:500])).upper()
+    return _SEPARATORS.sub("", unicodedata.normalize("NFKC", text[:_MAX_LENGTH_SEARCHED])).upper()
 
 
 def _text_at(row: Row, place: int) -> str:
@@ -138,12 +157,12 @@ def _text_at(row: Row, place: int) -> str:
 
 
 def _column_with_most(columns: list[list[str]], find: Callable[[str], str]) -> list[str] | None:
-    counts = [sum(bool(find(cell)) for cell in column) for column in columns]
+    counts = [len(list(filter(find, column))) for column in columns]
     return columns[counts.index(max(counts))] if any(counts) else None
 
 
 def _cell(row: Row, names: tuple[str, ...]) -> str:
-    return storable(str(row.get(*names) or "").strip()[:200])
+    return storable(str(row.get(*names) or "").strip()[:_MAX_LENGTH_KEPT])
 
 
 def _limited(rows: list[_Each]) -> list[_Each]:

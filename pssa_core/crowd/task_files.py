@@ -1,5 +1,6 @@
 """The files that hand links to a crowd platform, one link a row."""
 
+import codecs
 import csv
 import io
 from collections.abc import Sequence
@@ -9,7 +10,11 @@ from pssa_core.errors import InputError, gettext_noop
 from pssa_core.readers.lines import encoding_of, read_lines
 
 MAX_TEMPLATE_BYTES = 1 << 20
-_QUESTION_ID, _IS_CHECK = "設問ID", "チェック設問有無"
+_ZIP_SIGNATURE = b"PK\3\4"  # An Excel workbook starts with it.
+_MAX_HEADER_SHOWN = 500  # characters, in a message
+# These columns are Yahoo's.
+_QUESTION_ID = "設問ID"
+_IS_CHECK = "チェック設問有無"
 
 
 @dataclass(frozen=True)
@@ -28,19 +33,21 @@ class TaskFile:
 
     @classmethod
     def read(cls, content: bytes) -> "TaskFile":
-        """A platform's own template, whose encoding and delimiter are kept."""
+        """Read a platform's own template, and keep its encoding and its delimiter."""
         unreadable = InputError(
             gettext_noop("The template must be a CSV or TSV file of 1 MB at most, with a header.")
         )
-        if len(content) > MAX_TEMPLATE_BYTES or content.startswith(b"PK\3\4"):
+        if len(content) > MAX_TEMPLATE_BYTES or content.startswith(_ZIP_SIGNATURE):
             raise unreadable
         lines = list(read_lines(io.BytesIO(content)))
-        delimiter = max(",\t;", key=next((line for line in lines if line.strip()), "").count)
+        first_line = next((line for line in lines if line.strip()), "")
+        delimiter = max(",\t;", key=first_line.count)
         try:
-            header, example, *_ = *(row for row in csv.reader(lines, delimiter=delimiter) if any(row)), []
+            header, *rows = filter(any, csv.reader(lines, delimiter=delimiter))
         except (csv.Error, ValueError):
             raise unreadable from None
-        encoding = "utf_8_sig" if content.startswith("\ufeff".encode()) else encoding_of(io.BytesIO(content))
+        example = rows[0] if rows else []
+        encoding = "utf_8_sig" if content.startswith(codecs.BOM_UTF8) else encoding_of(io.BytesIO(content))
         return cls(header, example, delimiter, encoding)
 
     @property
@@ -48,25 +55,29 @@ class TaskFile:
         return "tsv" if self.delimiter == "\t" else "csv"
 
     def column(self, name: str) -> int:
-        """The links' column. With no name, the last."""
+        """Return the position of the links' column, which is the last one if no name is given."""
         if name and name not in self.header:
             raise InputError(
                 gettext_noop("The template has no column “%(column)s”, only: %(found)s."),
                 column=name,
-                found=", ".join(self.header)[:500],
+                found=", ".join(self.header)[:_MAX_HEADER_SHOWN],
             )
         return self.header.index(name) if name else len(self.header) - 1
 
     def filled(self, column: int, links: Sequence[tuple[str, str]]) -> bytes:
-        """`links` are each one's name and address."""
+        """Return the file, with a row for each link. `links` are each one's name and address."""
         text = io.StringIO()
         writer = csv.writer(text, delimiter=self.delimiter)
         writer.writerow(self.header)
         for name, address in links:
-            cells = zip(self.header, [*self.example, *[""] * len(self.header)], strict=False)
-            row = [
-                name if key.startswith(_QUESTION_ID) else "0" if key.startswith(_IS_CHECK) else cell
-                for key, cell in cells
-            ]
-            writer.writerow([*row[:column], address, *row[column + 1 :]])
+            row = [self._cell(place, name) for place in range(len(self.header))]
+            row[column] = address
+            writer.writerow(row)
         return text.getvalue().encode(self.encoding)
+
+    def _cell(self, place: int, link_name: str) -> str:
+        if self.header[place].startswith(_QUESTION_ID):
+            return link_name
+        if self.header[place].startswith(_IS_CHECK):
+            return "0"
+        return self.example[place] if place < len(self.example) else ""

@@ -35,7 +35,7 @@ class Verdict(NamedTuple):
 
 
 class Work(NamedTuple):
-    """What was done by one link."""
+    """This is what was done by one link."""
 
     annotator: int
     done: int
@@ -48,21 +48,27 @@ class Work(NamedTuple):
 
 
 def judge(claims: Iterable[Claim], work: Mapping[str, Work]) -> dict[Claim, Verdict]:
-    """`work` is by the name of the link."""
+    """Return each claim's verdict. `work` is by the name of the link."""
     by_link = defaultdict(list)
     for claim in sorted(claims, key=lambda each: each.order):
         by_link[claim.subject].append(claim)
     verdicts = {claim: _without_a_link(claim) for claim in by_link.pop("", [])}
-    rivals = {name: [each for each in own if _is_a_rival(each, work)] for name, own in by_link.items()}
-    known_workers = defaultdict(set)
-    for name, own in rivals.items():
-        if len(own) == 1 and own[0].code_link and own[0].worker:
-            known_workers[work[name].annotator].add(id_key(own[0].worker))
-    for name, own in by_link.items():
+    rivals = {link: [each for each in own if _is_a_rival(each, work)] for link, own in by_link.items()}
+    known_workers = _workers_by_annotator(rivals, work)
+    for link, own in by_link.items():
         payee = next((each for each in own if each.is_approved), None)
-        owner = _owner(rivals[name], known_workers[work[name].annotator])
-        verdicts |= {claim: _verdict(claim, payee, owner, rivals[name], work) for claim in own}
+        owner = _owner(rivals[link], known_workers[work[link].annotator])
+        verdicts |= {claim: _verdict(claim, payee, owner, rivals[link], work) for claim in own}
     return verdicts
+
+
+def _workers_by_annotator(rivals: dict[str, list[Claim]], work: Mapping[str, Work]) -> dict[int, set[str]]:
+    """Return the platform's ids that each annotator is known by, from the links that nobody contests."""
+    workers = defaultdict(set)
+    for link, claims in rivals.items():
+        if len(claims) == 1 and claims[0].code_link and claims[0].worker:
+            workers[work[link].annotator].add(id_key(claims[0].worker))
+    return workers
 
 
 def _without_a_link(claim: Claim) -> Verdict:
@@ -91,7 +97,9 @@ def _owner(rivals: list[Claim], known_workers: set[str]) -> Claim | None:
     by_id = [each for each in by_link or rivals if id_key(each.worker) in known_workers]
     left = by_id or by_link or rivals
     is_one_worker = len({id_key(each.worker) for each in left}) == 1 and bool(left[0].worker)
-    return max(left, key=lambda each: bool(each.code_link)) if len(left) == 1 or is_one_worker else None
+    if len(left) == 1 or is_one_worker:
+        return max(left, key=lambda each: bool(each.code_link))
+    return None
 
 
 def _verdict(
@@ -117,10 +125,11 @@ def _verdict(
 
 def _was_a_copy(payee: Claim, owner: Claim | None, work: Mapping[str, Work]) -> bool:
     """Return whether a later list shows that the rules approved somebody who did not do the work."""
-    is_anothers = (
-        owner is not None and bool(payee.worker) and id_key(owner.worker) not in ("", id_key(payee.worker))
-    )
-    return not payee.ruling and (is_anothers or _came_by_another_link(payee, work))
+    if payee.ruling:
+        return False
+    if owner and payee.worker and id_key(owner.worker) not in ("", id_key(payee.worker)):
+        return True
+    return _came_by_another_link(payee, work)
 
 
 def _for_a_stray(claim: Claim, *, is_taken: bool, work: Mapping[str, Work]) -> Verdict:

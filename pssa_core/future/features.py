@@ -11,6 +11,7 @@ from pssa_core.corpus import Context, Corpus, Page
 from pssa_core.future.dates import WEEKDAYS, date_counts
 from pssa_core.future.grammar import MOODS, moods
 from pssa_core.future.lexicon import Lexicon
+from pssa_core.morphology import Morpheme
 from pssa_core.prefilters.patterns import PatternFilter, builtin_patterns
 
 DECAY = 0.5
@@ -18,6 +19,9 @@ MARKS = "◎○△▲×"
 LAST_MORPHEMES = 10
 _WEIGHT = 0.25  # beside n-grams that have a length of one together
 _FURTHEST = 30  # sentences back, by when the decay has left a billionth
+_WEIGHT_OF_AN_EXPRESSION = 0.5  # beside its group
+_CLOSING_SENTENCES = 3
+_AVERAGE_PLACE = (0.1, 0.2, 0.5, 0.1)  # for a lone sentence; see `_place`
 
 
 @dataclass(frozen=True)
@@ -44,14 +48,12 @@ class FutureFeatures:
         )
 
     def groups(self, corpus: Corpus) -> dict[str, sparse.csr_array]:
-        """A text with no context is a document by itself, with neither date nor title."""
+        """Return each group of features. A text with no context is a document with no date or title."""
         contexts = [
-            context or Context(Page("", "", None, (text,)), 0)
+            context or Context(Page(name="", title="", date=None, sentences=(text,)), position=0)
             for text, context in zip(corpus, corpus.contexts, strict=True)
         ]
-        pages = list({id(page): page for page, _ in contexts}.values())
-        number = {id(page): at for at, page in enumerate(pages)}
-        of_text = [number[id(page)] for page, _ in contexts]
+        pages, page_of_text = _distinct_pages(contexts)
         by_page = {
             "posted": [_posted(page) for page in pages],
             "title dates": [date_counts(page.title, page.date) > 0 for page in pages],
@@ -61,22 +63,25 @@ class FutureFeatures:
         by_text = {
             "dates": [date_counts(text, page.date) for text, (page, _) in zip(corpus, contexts, strict=True)],
             "times": self.times.counts(corpus),
-            "carried": self._carried(pages, of_text, [position for _, position in contexts]),
+            "carried": self._carried(pages, page_of_text, [context.position for context in contexts]),
             "endings": self.endings.counts(_last_words(corpus)).sign(),
             "cues": self.cues.counts(corpus).sign(),
             "marks": list(map(_marks, corpus)),
         }
-        own = {name: sparse.csr_array(rows, dtype=float) for name, rows in by_text.items()}
-        return {name: sparse.csr_array(rows, dtype=float)[of_text] for name, rows in by_page.items()} | own
+        groups = {name: sparse.csr_array(rows, dtype=float)[page_of_text] for name, rows in by_page.items()}
+        return groups | {name: sparse.csr_array(rows, dtype=float) for name, rows in by_text.items()}
 
     def of_the_paper(self, corpus: Corpus) -> sparse.csr_array:
-        """t_add(s), the sum over k ≤ s of t(k) × 0.5^(s − k), stands for the sentence's time expressions."""
+        """Return the paper's features, in which a sentence's time expressions include the carried ones.
+
+        For sentence s they are t_add(s), the sum over k ≤ s of t(k) × 0.5^(s − k).
+        """
         groups = self.groups(corpus)
         groups["times"] = groups["times"] + groups.pop("carried")
         return sparse.hstack(list(groups.values()), format="csr")
 
     def vectors(self, corpus: Corpus) -> sparse.csr_array:
-        """For use beside n-grams. Most expressions are too rare to learn, so their groups count too."""
+        """Return features for use beside n-grams. Most expressions are rare, so their groups count too."""
         groups = self.groups(corpus)
         lexicons = {
             "times": self.times,
@@ -85,23 +90,26 @@ class FutureFeatures:
             "endings": self.endings,
             "cues": self.cues,
         }
-        grouped = [lexicon.by_group(groups[name]) for name, lexicon in lexicons.items()]
-        singly = [groups[name] * 0.5 for name in ("times", "endings", "cues")]
+        grouped = {name: lexicon.by_group(groups[name]) for name, lexicon in lexicons.items()}
+        singly = [groups[name] * _WEIGHT_OF_AN_EXPRESSION for name in ("times", "endings", "cues")]
         others = [groups[name] for name in ("dates", "title dates", "marks", "document marks")]
-        ahead = [each.toarray()[:, list(self.times.groups).index("future")] for each in grouped[:2]]
-        more = sparse.csr_array(np.column_stack([*self._grammar(corpus, *ahead), _places(corpus)]))
-        return sparse.hstack([*grouped, *singly, *others, more], format="csr").minimum(1) * _WEIGHT
+        future = list(self.times.groups).index("future")
+        future_times = [grouped[name].toarray()[:, future] for name in ("times", "carried")]
+        places = list(map(_place, corpus.contexts))
+        dense = sparse.csr_array(np.column_stack([*self._grammar(corpus, future_times), places]))
+        features = sparse.hstack([*grouped.values(), *singly, *others, dense], format="csr")
+        return features.minimum(1) * _WEIGHT
 
-    def _grammar(self, corpus: Corpus, named: Any, carried: Any) -> list[Any]:
-        """A word for the future says little in a sentence that goes on in the past tense."""
-        cued, found = PatternFilter(self.patterns).each(corpus), moods(corpus, self.moods)
-        not_past = ~found[:, [list(self.moods).index(name) for name in ("past", "narration")]]
-        return [
-            cued,
-            cued.max(axis=1),
-            found,
-            *(signs[:, None] * not_past for signs in (named, carried, cued.max(axis=1))),
-        ]
+    def _grammar(self, corpus: Corpus, future_times: list[Any]) -> list[Any]:
+        """Return columns for the patterns, the moods, and the signs of the future outside the past tense."""
+        pattern_hits = PatternFilter(self.patterns).each(corpus)
+        any_pattern = pattern_hits.max(axis=1)
+        mood_hits = moods(corpus, self.moods)
+        past_moods = [list(self.moods).index(name) for name in ("past", "narration")]
+        not_past = ~mood_hits[:, past_moods]
+        # A word for the future says little in a sentence that goes on in the past tense.
+        signs_if_not_past = [signs[:, None] * not_past for signs in (*future_times, any_pattern)]
+        return [pattern_hits, any_pattern, mood_hits, *signs_if_not_past]
 
     def stored(self) -> dict[str, Any]:
         return {
@@ -116,37 +124,49 @@ class FutureFeatures:
         times, endings, cues = map(Lexicon, stored["lexicons"])
         return cls(times, endings, cues, stored["patterns"], stored["moods"], stored["carry"])
 
-    def _carried(self, pages: list[Page], of_text: list[int], positions: list[int]) -> sparse.csr_array:
-        starts = np.cumsum([0, *(len(page.sentences) for page in pages)])
-        counts = self.times.counts([sentence for page in pages for sentence in page.sentences])
-        rows, back = np.nonzero(np.arange(_FURTHEST * self.carry) < np.array(positions)[:, None])
-        earlier = (starts[of_text] + positions)[rows] - back - 1
-        return sparse.csr_array((DECAY ** (back + 1), (rows, earlier)), (len(positions), starts[-1])) @ counts
+    def _carried(self, pages: list[Page], page_of_text: list[int], positions: list[int]) -> sparse.csr_array:
+        """Return the time expressions of each text's earlier sentences, which decay with their distance."""
+        sentences = [sentence for page in pages for sentence in page.sentences]
+        page_starts = np.cumsum([0, *(len(page.sentences) for page in pages)])
+        sentence_of_text = page_starts[page_of_text] + positions
+        reach = _FURTHEST if self.carry else 0
+        texts, sentences_between = np.nonzero(np.arange(reach) < np.array(positions)[:, None])
+        distances = sentences_between + 1
+        earlier = sentence_of_text[texts] - distances
+        decay = sparse.csr_array((DECAY**distances, (texts, earlier)), (len(positions), len(sentences)))
+        return decay @ self.times.counts(sentences)
+
+
+def _distinct_pages(contexts: list[Context]) -> tuple[list[Page], list[int]]:
+    """Return each page once, and each context's index among them. Identity is quicker than comparing."""
+    pages = {id(context.page): context.page for context in contexts}
+    index_of = {identity: index for index, identity in enumerate(pages)}
+    return list(pages.values()), [index_of[id(context.page)] for context in contexts]
 
 
 def _posted(page: Page) -> list[float]:
-    """Year, month, day and weekday, scaled to about 0 to 1."""
+    """Return the year, the month, the day and the weekday of the posting, scaled to about 0 to 1."""
     if page.date is None:
         return [0] * (3 + len(WEEKDAYS))
     weekdays = [float(at == page.date.weekday()) for at in range(len(WEEKDAYS))]
     return [(page.date.year - 2000) / 50, page.date.month / 12, page.date.day / 31, *weekdays]
 
 
-def _places(corpus: Corpus) -> list[tuple[float, ...]]:
-    """Writers tend to close with what they will do next. A lone sentence gets an average place."""
-    places = [(each.position, len(each.page.sentences)) if each else (0, 1) for each in corpus.contexts]
-    return [
-        (at == size - 1, at >= size - 3, at / size, at == 0) if size > 1 else (0.1, 0.2, 0.5, 0.1)
-        for at, size in places
-    ]
+def _place(context: Context | None) -> tuple[float, ...]:
+    """Say where a sentence stands in its document. Writers tend to close with what they will do next."""
+    if context is None or len(context.page.sentences) <= 1:
+        return _AVERAGE_PLACE
+    size = len(context.page.sentences)
+    is_last = context.position == size - 1
+    is_closing = context.position >= size - _CLOSING_SENTENCES
+    is_first = context.position == 0
+    return is_last, is_closing, context.position / size, is_first
 
 
 def _marks(text: str) -> list[int]:
-    return list(map(text.replace("◯", "○").replace("✕", "×").count, MARKS))
+    plain = text.replace("◯", "○").replace("✕", "×")
+    return [plain.count(mark) for mark in MARKS]
 
 
 def _last_words(corpus: Corpus) -> list[str]:
-    words = corpus.words
-    kept = [word.surface if any(map(str.isalnum, word.surface)) else "" for word in words.vocabulary]
-    texts = ([kept[at] for at in ids.tolist() if kept[at]] for ids in np.split(words.ids, words.bounds[1:-1]))
-    return ["".join(own[-LAST_MORPHEMES:]) for own in texts]
+    return ["".join(words[-LAST_MORPHEMES:]) for words in corpus.words.surfaces(Morpheme.has_letters)]

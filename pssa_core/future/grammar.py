@@ -1,4 +1,7 @@
-"""Japanese has no future tense. It marks the past, and leaves the future to mood and to the kind of verb."""
+"""Patterns for a sentence's mood.
+
+Japanese has no future tense. It marks the past, and leaves the future to mood and to the kind of verb.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,7 +54,7 @@ MOODS = {
 
 
 def moods(corpus: Corpus, patterns: dict[str, list[str]]) -> NDArray[np.bool_]:
-    """A column for each group of patterns."""
-    each = PatternFilter(pattern for group in patterns.values() for pattern in group).each(corpus)
-    starts = np.cumsum([0, *map(len, patterns.values())])[:-1]
-    return np.logical_or.reduceat(each, starts, axis=1)
+    """Return the hits, with a row for each text and a column for each group of patterns."""
+    hits = PatternFilter(pattern for group in patterns.values() for pattern in group).each(corpus)
+    group_starts = np.cumsum([0, *map(len, patterns.values())])[:-1]
+    return np.logical_or.reduceat(hits, group_starts, axis=1)

@@ -18,9 +18,9 @@ class Lexicon:
     @classmethod
     def builtin(cls, name: str) -> "Lexicon":
         groups: dict[str, list[str]] = {}
-        for line in (
-            files("pssa_core").joinpath(f"data/future-{name}.txt").read_text("utf-8").splitlines()[1:]
-        ):
+        text = files("pssa_core").joinpath(f"data/future-{name}.txt").read_text("utf-8")
+        _comment, *lines = text.splitlines()
+        for line in lines:
             group, _, expressions = line.partition(": ")
             groups.setdefault(group, []).extend(expressions.split())
         return cls(groups)
@@ -30,19 +30,22 @@ class Lexicon:
         return [expression for group in self.groups.values() for expression in group]
 
     def counts(self, texts: Sequence[str]) -> sparse.csr_array:
-        """The longest match wins, so that 再来週 is not also 来週."""
-        found = [[match[0] for match in self._search.find(text)] for text in texts]
-        columns, bounds = [at for own in found for at in own], np.cumsum([0, *map(len, found)])
-        counts = sparse.csr_array(
-            (np.ones(len(columns)), columns, bounds), (len(texts), len(self.expressions))
-        )
+        """Count each expression in each text. The longest match wins, so that 再来週 is not also 来週."""
+        columns = []
+        row_starts = [0]
+        for text in texts:
+            columns += [expression for expression, _, _ in self._search.find(text)]
+            row_starts.append(len(columns))
+        shape = (len(texts), len(self.expressions))
+        counts = sparse.csr_array((np.ones(len(columns)), columns, np.array(row_starts)), shape)
         counts.sum_duplicates()
         return counts
 
     def by_group(self, counts: sparse.csr_array) -> sparse.csr_array:
-        return counts @ sparse.csr_array(
-            np.repeat(np.eye(len(self.groups)), list(map(len, self.groups.values())), 0)
-        )
+        """Add up the counts of each group's expressions."""
+        sizes = list(map(len, self.groups.values()))
+        membership = np.repeat(np.eye(len(sizes)), sizes, axis=0)
+        return counts @ sparse.csr_array(membership)
 
     @cached_property
     def _search(self) -> Search:

@@ -1,3 +1,5 @@
+"""`pssa aggregate` turns several workers' answers into one label for each task."""
+
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import IO, Any
@@ -8,6 +10,8 @@ from annotation_site.management.file_command import FileCommand, reading
 from pssa_core.crowd.aggregation import METHODS, aggregate
 from pssa_core.readers.answers import read_answers
 from pssa_core.writers import csv_lines
+
+_CONFIDENCE_DIGITS = 4
 
 
 class Command(FileCommand):
@@ -23,8 +27,9 @@ class Command(FileCommand):
             results = aggregate(read_answers(file, options["answers"].name), options["method"])
         if not results:
             raise CommandError(f"{options['answers']}: The file has no answers.")
-        rows = [
-            ("task", "label", "confidence"),
-            *((task, label, round(sure, 4)) for task, (label, sure) in results.items()),
-        ]
-        out.write(csv_lines([row[: 2 + options["confidence"]] for row in rows]).encode())
+        rows: list[tuple[object, ...]] = [("task", "label", "confidence")]
+        for task, (label, confidence) in results.items():
+            rows.append((task, label, round(confidence, _CONFIDENCE_DIGITS)))
+        if not options["confidence"]:
+            rows = [row[:-1] for row in rows]
+        out.write(csv_lines(rows).encode())

@@ -1,3 +1,5 @@
+"""`pssa import` imports a file of posts into a project."""
+
 import json
 import time
 from argparse import ArgumentParser
@@ -17,6 +19,8 @@ from annotation_site.jobs.runner import run_job
 from annotation_site.models import Job, Project
 from annotation_site.server.database import migrate
 
+_SECONDS_BETWEEN_LOOKS = 0.1
+
 
 class Command(BaseCommand):
     help = "Imports a file into a project, and prints the report. The site need not be running."
@@ -31,26 +35,19 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> str:
         migrate()
         with translation.override("en"):
-            job = self._begin(options)
-            while job.pending:
-                # A worker may be first to it, or an earlier job may be ahead of it.
-                for waiting in in_line(job):
-                    run_job(waiting.pk)
-                job.refresh_from_db()
-                time.sleep(0.1 * job.pending)
+            job = self._upload(options)
+            _see_through(job)
             if job.error:
                 raise CommandError(f"{options['file']}: {job.error}")
         return json.dumps(job.result, ensure_ascii=False)
 
-    def _begin(self, options: dict[str, Any]) -> Job:
-        project, path = Project.objects.filter(pk=options["project"]).first(), options["file"]
+    def _upload(self, options: dict[str, Any]) -> Job:
+        project = Project.objects.filter(pk=options["project"]).first()
         if project is None:
             raise CommandError(f"There is no project {options['project']}.")
-        form = ImportForm(
-            MultiValueDict(
-                {name: [options[name]] for name in ImportForm.base_fields if options[name] is not None}
-            )
-        )
+        given = {name: [options[name]] for name in ImportForm.base_fields if options[name] is not None}
+        form = ImportForm(MultiValueDict(given))
+        path = options["file"]
         try:
             with path.open("rb") as file:
                 return upload_posts(project, File(file, path.name), form.options())
@@ -58,3 +55,13 @@ class Command(BaseCommand):
             raise CommandError(" ".join(error.messages)) from error
         except OSError as error:
             raise CommandError(f"{path}: {error.strerror}") from error
+
+
+def _see_through(job: Job) -> None:
+    """Run the job and those ahead of it, or wait for a worker that was first to them."""
+    while job.pending:
+        for waiting in in_line(job):
+            run_job(waiting.pk)
+        job.refresh_from_db()
+        if job.pending:
+            time.sleep(_SECONDS_BETWEEN_LOOKS)

@@ -1,11 +1,14 @@
+"""`pssa predict` scores a file of posts with a saved model."""
+
 from argparse import ArgumentParser
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
 from annotation_site.management.file_command import FileCommand, cached_vectors, reading
-from pssa_core.learning.model import load_model
-from pssa_core.readers import read_rows
+from pssa_core.learning.model import Model, load_model
+from pssa_core.readers import Row, read_rows
 from pssa_core.table_labelling import batch_size, label_table, predict_rows
 from pssa_core.writers import json_lines
 
@@ -25,10 +28,17 @@ class Command(FileCommand):
             model = load_model(file, self.analyzer, lambda name: cached_vectors(options["encoder"] or name))
         with reading(options["posts"]) as file:
             rows = read_rows(file, options["posts"].name, self.columns)
-            if (ending := options["out"].suffix.lower()) in (".csv", ".xlsx"):
+            ending = options["out"].suffix.lower()
+            if ending in (".csv", ".xlsx"):
                 label_table(model, rows, out, ending, known={})
-                return
-            while batch := list(islice(rows, batch_size(model))):
-                predictions = zip((row.post for row in batch), predict_rows(model, batch), strict=True)
-                records = ({"id": post.id or post.place, **each._asdict()} for post, each in predictions)
-                out.write(json_lines(records).encode())
+            else:
+                _write_predictions(model, rows, out)
+
+
+def _write_predictions(model: Model, rows: Iterator[Row], out: IO[bytes]) -> None:
+    while batch := list(islice(rows, batch_size(model))):
+        records = (
+            {"id": row.post.id or row.post.place, **prediction._asdict()}
+            for row, prediction in zip(batch, predict_rows(model, batch), strict=True)
+        )
+        out.write(json_lines(records).encode())

@@ -1,3 +1,5 @@
+"""`pssa token` prints a manager's API token."""
+
 from django.contrib.auth.models import User
 
 from annotation_site.actions.accounts.tokens import issue_token
