@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, zip_longest
 from types import NoneType
 from typing import IO, Any
 
@@ -34,7 +34,7 @@ def write_csv(columns: Sequence[str], batches: Batches) -> Iterator[str]:
     """Yield the text in pieces, after the byte order mark that makes Japanese Excel read UTF-8."""
     yield "\ufeff" + csv_lines([columns])
     for batch in batches:
-        cells_by_column = map(_column_of_cells, zip(*batch, strict=True))
+        cells_by_column = map(_column_of_cells, zip_longest(*batch))  # A user's rows can differ in length.
         yield _csv(zip(*cells_by_column, strict=True))
 
 

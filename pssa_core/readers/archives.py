@@ -31,7 +31,7 @@ _SIGNS_OF_DAMAGE = (
     OSError,
     LookupError,
     TypeError,
-    UnicodeError,
+    ValueError,
 )
 
 
@@ -50,6 +50,8 @@ def read_zip(file: IO[bytes], endings: Collection[str], read: Read) -> Iterator[
     try:
         with zipfile.ZipFile(file) as archive:
             yield from _read_members(archive, endings, read)
+    except InputError:
+        raise
     except _SIGNS_OF_DAMAGE:
         raise _damaged() from None
 

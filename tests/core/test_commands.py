@@ -130,6 +130,11 @@ def test_a_workbook_comes_back_whole_with_no_formula(folder):
     assert (second[0].value, second[0].data_type, second[1].value) == ("=1+1", "s", 5)
     assert list(csv.reader((folder / "out.csv").read_text("utf-8-sig").splitlines()))[2][0] == "'=1+1"
 
+    (folder / "ragged.csv").write_text("text,number\na,1\nb,2,,\n")
+    call_command("predict", "model", "ragged.csv", "--out", "out.csv")
+    labelled = csv.DictReader((folder / "out.csv").read_text("utf-8-sig").splitlines())
+    assert [(row["number"], row["pssa_source"]) for row in labelled] == [("1", "model"), ("2", "model")]
+
 
 def test_the_experiments_report_is_one_file(folder, capsys):
     simulate("adaptive")

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from pssa_core.dates import JAPAN, parse_date
 from pssa_core.documents import sentences
 from pssa_core.errors import InputError
-from pssa_core.readers import lines, read_posts, read_rows
+from pssa_core.readers import READERS, Row, lines, read_posts, read_rows
 from pssa_core.readers.ids import read_ids
 from pssa_core.readers.labelled import read_labelled
 from pssa_core.sifting import Rules, Sieve
@@ -118,6 +118,23 @@ def test_a_zip_is_read_whole_and_a_fault_names_its_member():
     ]
     with pytest.raises(InputError, match=r"^3\.csv: Line 1 has no column"):
         read(zipped({**members, "3.csv": "a,b\n1,2"}), "a.zip")
+
+
+def test_a_zip_that_has_lost_bytes_is_called_damaged():
+    with pytest.raises(InputError, match="damaged"):
+        read(zipped({"a.csv": "text\n一"})[5:], "a.zip")
+
+
+def test_a_new_reader_needs_only_its_line_even_inside_an_archive(monkeypatch):
+    def read_words(file, columns):
+        for number, word in enumerate(file.read().decode().split(), 1):
+            yield Row(columns.post(number, [word, "", "", ""]), ["text"], [word])
+
+    monkeypatch.setitem(READERS, ".words", read_words)
+    content = "一 二".encode()
+    files = {"a.words": content, "a.words.gz": gzip.compress(content), "a.zip": zipped({"a.words": content})}
+    for name, packed in files.items():
+        assert [post.text for post in read(packed, name)] == ["一", "二"]
 
 
 @pytest.mark.parametrize("name", ["a.csv.gz", "a.zip"])
