@@ -40,8 +40,12 @@ class LedgerRowSerializer(serializers.Serializer[Any]):
     worker = serializers.CharField()
     task = serializers.CharField()
     code = serializers.CharField()
-    verdict = serializers.ChoiceField([APPROVE, REJECT, CHECK])
-    reason = serializers.ChoiceField([reason.value for reason in Reason])
+    verdict = serializers.ChoiceField(
+        [APPROVE, REJECT, CHECK],
+        allow_blank=True,
+        help_text="It is blank once the decision on an unclaimed link is undone.",
+    )
+    reason = serializers.ChoiceField([reason.value for reason in Reason], allow_blank=True)
     annotator = serializers.CharField(allow_null=True)
     link = serializers.CharField(allow_null=True)
     done = serializers.IntegerField(allow_null=True)
