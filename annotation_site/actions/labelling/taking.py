@@ -7,9 +7,10 @@ from typing import NamedTuple
 from django.conf import settings
 
 from annotation_site.actions.labelling.references import Reference
-from annotation_site.models import Annotator, Assignment, Project, sql
+from annotation_site.models import Annotator, Assignment, Item, Project, sql
 from annotation_site.queries.batches import in_lists
 from annotation_site.queries.labelling import queue
+from annotation_site.queries.labelling.free_items import free_items
 from pssa_core.crowd.screening import is_check_turn
 
 
@@ -28,7 +29,15 @@ class Need(NamedTuple):
 
 def take(project: Project, needs: list[Need]) -> dict[Annotator, list[Lease]]:
     """Return each one's new leases. Checks take their turns among the items, and never come without any."""
-    taken = {need.annotator: _choose(project, need) for need in needs}
+    turns = {need.annotator: _check_turns(project, need) for need in needs}
+    checks = {person: _unseen_checks(project, person, own.count(True)) for person, own in turns.items()}
+    items_wanted = {need.annotator: need.wanted - len(checks[need.annotator]) for need in needs}
+    items = _take_items(project, items_wanted)
+    taken = {}
+    for person, wanted in items_wanted.items():
+        leases = _in_turn(turns[person], items[person], checks[person])
+        items_ran_out = len(items[person]) < wanted if wanted else not queue.can_lease(project, person)
+        taken[person] = _without_last_checks(leases) if items_ran_out else leases
     hold(taken)
     return taken
 
@@ -49,17 +58,6 @@ def hold(leases: Mapping[Annotator, list[Lease]]) -> None:
                 f"""ON CONFLICT ({column}, annotator_id) {condition}
                 DO UPDATE SET state = 'held', link_id = excluded.link_id""",
             )
-
-
-def _choose(project: Project, need: Need) -> list[Lease]:
-    turns = _check_turns(project, need)
-    checks = _unseen_checks(project, need.annotator, turns.count(True))
-    items_wanted = need.wanted - len(checks)
-    if not items_wanted:
-        return checks if queue.can_lease(project, need.annotator) else []
-    items = _take_items(project, need.annotator, items_wanted)
-    leases = _in_turn(turns, items, checks)
-    return leases if len(items) == items_wanted else _without_last_checks(leases)
 
 
 def _check_turns(project: Project, need: Need) -> list[bool]:
@@ -93,25 +91,29 @@ def _unseen_checks(project: Project, annotator: Annotator, count: int) -> list[L
     return [Lease(Reference(pk, is_check=True), text, post_id) for pk, text, post_id in rows]
 
 
-def _take_items(project: Project, annotator: Annotator, count: int) -> list[Lease]:
-    """Reserve a place on each of the first free items that the annotator can answer, and return those."""
-    # A scalar subquery, unlike a join, lets PostgreSQL read the free items in order and stop early.
-    # MATERIALIZED keeps it from choosing again for each row that it updates.
-    rows = sql.run(
-        """WITH chosen AS MATERIALIZED (
-            SELECT id FROM annotation_site_item i
-            WHERE project_id = %s AND state = 'open' AND unleased > 0 AND 'released' = COALESCE(
-                (SELECT state FROM annotation_site_assignment WHERE item_id = i.id AND annotator_id = %s),
-                'released'
-            ) ORDER BY turn, id LIMIT %s
-        ) UPDATE annotation_site_item SET unleased = unleased - 1 WHERE id IN (SELECT id FROM chosen)
-        RETURNING turn, id, (SELECT text FROM annotation_site_post p WHERE p.id = post_id),
-            (SELECT id FROM annotation_site_post p WHERE p.id = post_id AND document_id IS NOT NULL)""",
-        project.pk,
-        annotator.pk,
-        count,
-    )
-    return [Lease(Reference(pk), text, sentence) for _turn, pk, text, sentence in sorted(rows)]
+def _take_items(project: Project, wanted: Mapping[Annotator, int]) -> dict[Annotator, list[Lease]]:
+    """Walk the free items in turn, and give each to the first annotators who want one and can answer it."""
+    taken: dict[Annotator, list[Lease]] = {person: [] for person in wanted}
+    to_go = {person: count for person, count in wanted.items() if count}
+    changes = {}
+    last = None
+    while to_go:
+        limit = sum(to_go.values())
+        items = free_items(project, to_go, limit, after=last)
+        for item in items:
+            takers = [person for person in to_go if person.pk not in item.assigned_to][: item.unleased]
+            for person in takers:
+                taken[person].append(Lease(Reference(item.id), item.text, item.sentence))
+                to_go[person] -= 1
+                if not to_go[person]:
+                    del to_go[person]
+            if takers:
+                changes[item.id] = {"unleased": item.unleased - len(takers)}
+        if len(items) < limit:
+            break
+        last = items[-1]
+    sql.update_each(Item, changes)
+    return taken
 
 
 def _in_turn(turns: list[bool], items: list[Lease], checks: list[Lease]) -> list[Lease]:

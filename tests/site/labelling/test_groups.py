@@ -5,7 +5,7 @@ from django.test.utils import CaptureQueriesContext
 
 from annotation_site.actions.labelling.answering import Answer
 from annotation_site.actions.labelling.work import Visit, work_together
-from annotation_site.models import Assignment, Link
+from annotation_site.models import Assignment, Item, Link
 from annotation_site.queries.accounts.token_holders import annotator_with
 from tests.support.api import ApiProject
 from tests.support.posts import FEELING, OTHER
@@ -26,7 +26,7 @@ def item_of(visit):
     return lease.item
 
 
-def test_each_further_annotator_adds_one_statement():
+def test_a_larger_group_takes_no_more_statements():
     project = started(20)
 
     def statements_for(count):
@@ -38,7 +38,7 @@ def test_each_further_annotator_adds_one_statement():
             work_together(visits)
         return len(statements)
 
-    assert statements_for(5) - statements_for(1) == 4
+    assert statements_for(5) == statements_for(2)
 
 
 def test_each_keeps_their_own_answer_and_count():
@@ -65,6 +65,15 @@ def test_each_keeps_their_own_answer_and_count():
         ("answered", OTHER, 5, 0.5, ""),
     ]
     assert list(Link.objects.order_by("id").values_list("done", flat=True)) == [1, 0, 1]
+
+
+def test_somebody_who_is_ahead_gets_the_next_item_that_is_new_to_them():
+    project = ApiProject(votes=2, block_sizes=[8], evaluation_size=0, quality_checks=False).start()
+    [ahead] = project.people(1)
+    ahead.work(*({"item": item, "labels": OTHER} for item in ahead.take(5)), want=0)
+    in_turn = list(Item.objects.order_by("turn", "id").values_list("id", flat=True))
+    visits = first_visits([ahead, *project.people(2)])
+    assert [item_of(visit).id for visit in visits] == [in_turn[5], in_turn[0], in_turn[1]]
 
 
 def test_all_who_wait_share_what_a_silent_annotator_held():
