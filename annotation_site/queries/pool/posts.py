@@ -63,4 +63,5 @@ def pooled_digests(project_id: int, digests: Iterable[int]) -> set[int]:
 
 def erased_from(project: Project) -> Erased:
     """Return the marks that keep the project's erased posts out of an import."""
-    return Erased(project.erasure_marks.values_list("mark", flat=True).iterator())
+    batches = in_batches(project.erasure_marks.all(), "mark")
+    return Erased(mark for batch in batches for _pk, mark in batch)
