@@ -10,10 +10,12 @@ from rest_framework.test import APIClient
 
 from annotation_site.actions.accounts.sign_in import ensure_manager
 from annotation_site.actions.accounts.tokens import issue_token
+from annotation_site.actions.labelling.references import Reference
 from annotation_site.api.labelling import disguise
 from annotation_site.jobs.runner import run_job
 from annotation_site.models import Annotator, Job, Project
 from tests.support.posts import demo_file, demo_labels, numbered_posts
+from tests.support.schema import check_reply
 from tests.support.screening import past_the_checks
 
 
@@ -22,8 +24,17 @@ def run_jobs():
         run_job(job.pk)
 
 
+class CheckingClient(APIClient):
+    """It fails the test if a reply differs from the API's schema."""
+
+    def request(self, **request):
+        response = super().request(**request)
+        check_reply(response)
+        return response
+
+
 def token_client(token):
-    return APIClient(headers={"Authorization": f"Token {token}", "Accept-Language": "en"})
+    return CheckingClient(headers={"Authorization": f"Token {token}", "Accept-Language": "en"})
 
 
 class Person:
@@ -124,7 +135,7 @@ class ApiProject:
         return self
 
     def shown(self, item):
-        return disguise.shown(Project.objects.get(pk=self.id).disguise_key, item)
+        return disguise.shown(Project.objects.get(pk=self.id).disguise_key, Reference(item))
 
     def people(self, count, **habits):
         return [Person(self, f"作業者{number}", **habits) for number in range(count)]
