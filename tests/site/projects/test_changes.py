@@ -121,3 +121,15 @@ def test_a_post_has_the_same_domain_everywhere(client):
         "": 1,
     }
     assert project.client.get(f"{project.path}/posts/?q=宿").json()["count"] == 2
+
+
+def test_a_form_encoded_call_leaves_the_settings_that_it_omits():
+    project = ApiProject(template="paper")
+    before = project.client.get(f"{project.path}/").json()
+    changed = project.client.patch(f"{project.path}/", {"votes": 3}, format="multipart").json()
+    assert changed == {**before, "votes": 3}
+    assert before["quality_checks"]
+    assert project.client.post("/api/projects/", {"name": "新規"}).json()["quality_checks"]
+    stage = before["stages"][0]
+    path = f"{project.path}/stages/{stage['id']}/"
+    assert project.client.patch(path, {"size": 7}, format="multipart").json() == {**stage, "size": 7}
