@@ -38,5 +38,12 @@ def s3():
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
     """The longest files start first, so that no process is left working alone at the end."""
-    longest = ("test_default_run.py", "test_faults.py", "test_postgresql.py", "test_bert.py")
+    longest = (
+        "test_default_run.py",
+        "test_faults.py",
+        "test_postgresql.py",
+        "test_bert.py",
+        "test_scale_out.py",
+        "test_site.py",
+    )
     items.sort(key=lambda item: item.path.name not in longest)

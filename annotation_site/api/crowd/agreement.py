@@ -28,7 +28,7 @@ class AgreementView(ApiView):
         names = project.label_set.names
         rows = [
             {
-                "block": alphas.block,
+                "block": 0 if alphas.is_evaluation_sample else alphas.block,
                 "rare": alphas.rare,
                 "labels": dict(zip(names, alphas.labels, strict=True)),
             }

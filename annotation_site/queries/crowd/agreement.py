@@ -1,7 +1,7 @@
 """How far the annotators agree, in all and one by one."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,15 +12,17 @@ from pssa_core.crowd.agreement import agreement_with_others, alpha, in_first_rou
 from pssa_core.labels import LabelSet
 
 _COLUMNS = 6  # `_answer_rows` selects so many.
+_IN_NO_BLOCK = 0  # An array of numbers cannot hold NULL.
 
 
 @dataclass(frozen=True)
 class Alphas:
     """These are Krippendorff's alphas for the rare class as a whole, and for each label."""
 
-    block: int | None  # None for all answers, and 0 for the evaluation sample
     rare: float | None
     labels: list[float | None]
+    block: int | None = None  # Without this or the next, they are of all the answers.
+    is_evaluation_sample: bool = False
 
 
 class FirstAnswers:
@@ -46,18 +48,24 @@ class FirstAnswers:
         self._is_valid = is_valid[is_first]
         self._says_yes = _yes_or_no(project.label_set, distinct_answers)[self._answers]
 
-    def alphas(self, block: int | None = None) -> Alphas:
-        counted = self._is_valid
-        if block is not None:
-            counted = counted & (self._blocks == block)
-        items = self._items[counted]
-        rare, *labels = (alpha(items, says_yes) for says_yes in self._says_yes[counted].T)
-        return Alphas(block, rare, labels)
+    def alphas(self) -> Alphas:
+        return self._alphas_among(self._is_valid)
 
     def by_block(self) -> list[Alphas]:
-        """Return the alphas of all answers, and then those of each block."""
-        blocks = np.unique(self._blocks).tolist()
-        return [self.alphas(), *(self.alphas(block) for block in blocks)]
+        """Return the alphas of all answers, then those of the evaluation sample, and then each block's."""
+        rows = [self.alphas()]
+        for number in np.unique(self._blocks).tolist():
+            alphas = self._alphas_among(self._is_valid & (self._blocks == number))
+            if number == _IN_NO_BLOCK:
+                rows.append(replace(alphas, is_evaluation_sample=True))
+            else:
+                rows.append(replace(alphas, block=number))
+        return rows
+
+    def _alphas_among(self, counted: NDArray[np.bool_]) -> Alphas:
+        items = self._items[counted]
+        rare, *labels = (alpha(items, says_yes) for says_yes in self._says_yes[counted].T)
+        return Alphas(rare, labels)
 
     def agreement(self) -> dict[int, float]:
         """Return each annotator's agreement with the others.
@@ -73,7 +81,7 @@ class FirstAnswers:
 def _answer_rows(project: Project) -> list[tuple[Any, ...]]:
     """Return the answers by item and then by time. A row's last value is its labels, as JSON."""
     return sql.run(
-        """SELECT a.item_id, a.annotator_id, COALESCE(b.number, 0), CAST(a.discarded AS INTEGER),
+        f"""SELECT a.item_id, a.annotator_id, COALESCE(b.number, {_IN_NO_BLOCK}), CAST(a.discarded AS INTEGER),
             i.votes, COALESCE(a.first_labels, a.labels)
         FROM annotation_site_item i JOIN annotation_site_assignment a ON a.item_id = i.id
         LEFT JOIN annotation_site_block b ON b.id = i.block_id
