@@ -81,8 +81,8 @@ class FirstAnswers:
 def _answer_rows(project: Project) -> list[tuple[Any, ...]]:
     """Return the answers by item and then by time. A row's last value is its labels, as JSON."""
     return sql.run(
-        f"""SELECT a.item_id, a.annotator_id, COALESCE(b.number, {_IN_NO_BLOCK}), CAST(a.discarded AS INTEGER),
-            i.votes, COALESCE(a.first_labels, a.labels)
+        f"""SELECT a.item_id, a.annotator_id, COALESCE(b.number, {_IN_NO_BLOCK}),
+            CAST(a.discarded AS INTEGER), i.votes, COALESCE(a.first_labels, a.labels)
         FROM annotation_site_item i JOIN annotation_site_assignment a ON a.item_id = i.id
         LEFT JOIN annotation_site_block b ON b.id = i.block_id
         WHERE i.project_id = %s AND (a.state = 'answered' OR a.first_labels IS NOT NULL)
