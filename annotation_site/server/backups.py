@@ -29,7 +29,7 @@ from annotation_site.storage import write_ahead_log
 FORMAT = 1
 MANIFEST, FILES = "manifest.json", "files/"
 # A restored sign-in link would work again, even if it had been used or ended since.
-_LEFT_OUT = ("heartbeat", "pulse", "signinlink")  # "pulse" is the first one's name up to migration 0016.
+_LEFT_OUT = ("heartbeat", "pulse", "signinlink")  # "pulse" is the first one's name up to migration 0017.
 
 
 def back_up(path: Path | None = None, prefix: str = "pssa") -> Path:

@@ -72,7 +72,7 @@ def delete_outdated() -> None:
 def delete_outdated_on_disk() -> None:
     for folder in _outdated(path.name for path in _on_disk().glob("*")):
         shutil.rmtree(_on_disk() / folder, ignore_errors=True)
-    # A data folder from before migration 0017 has posts in these too, where no erasure would find them.
+    # A data folder from before migration 0018 has posts in these too, where no erasure would find them.
     for path in (settings.CACHE_DIR / "analyses", settings.DATA_DIR / "pieces"):
         shutil.rmtree(path, ignore_errors=True)
 

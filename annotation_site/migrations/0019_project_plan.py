@@ -11,7 +11,7 @@ def name_the_papers_plan(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("annotation_site", "0017_pieces_and_cache_keys")]
+    dependencies = [("annotation_site", "0018_pieces_and_cache_keys")]
 
     operations = [
         migrations.AddField("project", "plan", models.CharField(default="adaptive", max_length=40)),
