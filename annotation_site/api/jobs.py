@@ -55,5 +55,6 @@ class JobFileView(ApiView):
         job = own_job(request, job_id)
         if not job.output or not job.result:
             raise NotFound
+        file = job.output.open("rb")
         audit.record(job.project_id, audit.Action.EXPORTED, file=job.result["name"])
-        return FileResponse(job.output.open("rb"), as_attachment=True, filename=job.result["name"])
+        return FileResponse(file, as_attachment=True, filename=job.result["name"])
