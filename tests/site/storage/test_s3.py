@@ -98,7 +98,7 @@ def test_the_check_page_downloads_only_the_start_of_a_file(client, name, pack):
 
 
 @pytest.mark.parametrize(
-    ("name", "content"), [("posts.zip", b"PK"), ("posts.csv.gz", gzip.compress(b"a")[:-4])]
+    ("name", "content"), [("posts.zip", b"PK"), ("posts.csv.gz", gzip.compress(b"a", mtime=0)[:-4])]
 )
 def test_the_check_page_still_tells_of_a_damaged_file(client, name, content):
     project = ApiProject()
