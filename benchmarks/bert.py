@@ -25,9 +25,11 @@ def comments(data: Path, count: int) -> list[str]:
 def filters(data: Path, encoder: str) -> None:
     """On as many posts as a filter ever learns from and is tested on."""
     with (data / "tohoku-wago.tsv").open("rb") as file:
-        entries, pool = read_dictionary(file), Pool.of(comments(data, MOST_POSTS))
+        entries = read_dictionary(file)
+        pool = Pool.of(comments(data, MOST_POSTS))
     for number, stage in enumerate(PAPER_STAGES, 1):
-        start, report = time.perf_counter(), imitate(pool, stage, entries, encoder, 0).report
+        start = time.perf_counter()
+        report = imitate(pool, stage, entries, encoder, 0).report
         figures = ", ".join(
             f"{name} {each[0]:.3f}" for name, each in report["metrics"].items() if name != "confusion"
         )
@@ -45,7 +47,8 @@ def classifier(data: Path, encoder: str) -> None:
             scores = []
             for seed in range(SEEDS):
                 with TemporaryDirectory() as folder:
-                    work, (pool, test) = Path(folder), split(task.rows(data), seed)
+                    work = Path(folder)
+                    (pool, test) = split(task.rows(data), seed)
                     options = ("--model", kind, "--encoder", encoder, "--target", task.target)
                     model = pssa("train", write(work / "pool.jsonl", pool), *options, out=work / "model")
                     predictions = pssa(
@@ -59,7 +62,8 @@ def speed(data: Path, encoder: str) -> None:
     """Needs sentence-transformers. Both use torch's number of threads."""
     from sentence_transformers import SentenceTransformer
 
-    texts, plain = comments(data, 1100), SentenceTransformer(encoder, device="cpu")
+    texts = comments(data, 1100)
+    plain = SentenceTransformer(encoder, device="cpu")
     for name, encode in (("sentence-transformers", plain.encode), ("PSSA", Vectors(encoder).vectors)):
         encode(texts[:100])
         start = time.perf_counter()

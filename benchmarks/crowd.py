@@ -12,7 +12,8 @@ from site_client import Client, Project, site_arguments
 from tasks import read, write
 
 CHOICES = [["感情・批評"], ["要望"], ["感情・批評", "要望"], ["その他"]]
-PREFETCH, ANSWERS_A_REQUEST = 20, 3
+PREFETCH = 20
+ANSWERS_A_REQUEST = 3
 HABITS = ["random"] * 4 + ["always その他"] * 3 + ["careful"] * 28
 
 
@@ -40,7 +41,8 @@ class Worker:
             for item in self.items[:ANSWERS_A_REQUEST]
         ]
         reply: dict[str, Any] = self.client.post("work/", answers=answers, want=PREFETCH)
-        self.items, self.finished = reply["items"], reply["state"] == "finished"
+        self.items = reply["items"]
+        self.finished = reply["state"] == "finished"
         return reply
 
 
@@ -62,7 +64,8 @@ def run(project: Project, truths: dict[str, list[str]], seed: int, discard: bool
         if not any(worker.items for worker in workers.values()):
             time.sleep(0.2)
     caught = [each for each in project.get("annotators/") if each["suspension"]]
-    labels, answers = project.export("labels"), project.export("answers")
+    labels = project.export("labels")
+    answers = project.export("answers")
     return {
         "careless paused within 60 answers": sum(
             each["name"] != "careful" and each["answer_count"] <= 60 for each in caught

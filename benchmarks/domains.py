@@ -12,7 +12,8 @@ from pssa_core.readers.dictionary import builtin_dictionary
 from pssa_core.simulation import Simulation
 from pssa_core.text import normalize
 
-LARGE, SMALL = 5, 195
+LARGE = 5
+SMALL = 195
 BUDGETS = {"opinion": 900, "request": 400, "economy": 2000}
 
 
@@ -37,7 +38,8 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=5)
     options = parser.parse_args()
     for name in options.tasks:
-        task, finds = TASKS[name], dict[str, list[int]]()
+        task = TASKS[name]
+        finds = dict[str, list[int]]()
         rows = task.rows(options.data)
         rare = np.array(list(map(task.is_rare, rows)))
         labels = [row["labels"] for row in rows]

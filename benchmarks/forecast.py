@@ -68,7 +68,8 @@ def projects(name: str, data: Path) -> Iterator[tuple[Simulation, list[bool]]]:
     rows = [{**row, "text": normalize(row["text"])} for row in task.rows(data)]
     for budget, seed in product(budgets, range(FIRST_SEED, FIRST_SEED + task.seeds)):
         shuffled = [rows[at] for at in np.random.default_rng(seed).permutation(len(rows))]
-        sample, rest = shuffled[: evaluation_size(budget)], shuffled[evaluation_size(budget) :]
+        sample = shuffled[: evaluation_size(budget)]
+        rest = shuffled[evaluation_size(budget) :]
         pool = Pool.of([row["text"] for row in rest], [row["domain"] for row in rest])
         labels = [row["labels"] for row in rest]
         for target in targets:

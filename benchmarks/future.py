@@ -30,7 +30,8 @@ def cross_validate(examples: list[Example], kind: Kind, carry: bool, seed: int) 
     fold_of = {
         article: at % FOLDS for at, article in enumerate(random.Random(seed).sample(articles, len(articles)))
     }
-    truth, called = [], []
+    truth = []
+    called = []
     for fold in range(FOLDS):
         test = [example for example in examples if fold_of[example.document] == fold]
         task = Task(

@@ -12,7 +12,8 @@ def main() -> None:
     options = data_arguments(__doc__).parse_args()
     for name in options.tasks:
         task = TASKS[name]
-        rare, size = np.array(list(map(task.is_rare, task.rows(options.data)))), evaluation_size(task.budget)
+        rare = np.array(list(map(task.is_rare, task.rows(options.data))))
+        size = evaluation_size(task.budget)
         samples = (np.random.default_rng(seed).choice(rare, size, replace=False) for seed in range(RUNS))
         covered = sum(
             low <= rare.mean() <= high for _, low, high in (share(each, np.ones(size)) for each in samples)

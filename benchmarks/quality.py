@@ -17,10 +17,12 @@ MODEL_OF_PLAN = {
 
 
 def measure(task: Task, plans: list[str], data: Path, work: Path) -> dict[str, list[float]]:
-    rows, figures = task.rows(data), defaultdict(list)
+    rows = task.rows(data)
+    figures = defaultdict(list)
     for seed in range(task.seeds):
         pool, test = split(rows, seed)
-        pool_file, test_file = write(work / "pool.jsonl", pool), write(work / "test.jsonl", test)
+        pool_file = write(work / "pool.jsonl", pool)
+        test_file = write(work / "test.jsonl", test)
         common = ("--target", task.target, "--seed", seed)
         for plan, kind in ((plan, MODEL_OF_PLAN[plan]) for plan in plans):
             choices = ("--plan", plan, "--budget", task.budget, "--dictionary", data / "tohoku-wago.tsv")

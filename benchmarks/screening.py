@@ -10,7 +10,8 @@ from pssa_core.crowd.screening import MOST_SUSPICION, Result, Tally, is_check_tu
 
 FEELING, REQUEST, BOTH, OTHER = CHOICES = range(4)
 CHECKS = [FEELING, REQUEST, OTHER] * 20  # the right answers of the built-in items
-PREFETCH, REFILL_AT = 20, 12
+PREFETCH = 20
+REFILL_AT = 12
 
 Habit = Callable[[int, random.Random], int]
 

@@ -44,7 +44,7 @@ def data_arguments(description: str | None, names: Sequence[str] = tuple(TASKS))
 
 
 def split(rows: Rows, seed: int) -> tuple[Rows, Rows]:
-    """The pool, and a random quarter to test on."""
+    """Return the pool, and a random quarter to test on."""
     shuffled = random.Random(seed).sample(rows, len(rows))
     return shuffled[len(rows) // 4 :], shuffled[: len(rows) // 4]
 

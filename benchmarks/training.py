@@ -14,10 +14,8 @@ def main() -> None:
     pool, test = split(task.rows(data_arguments(__doc__).parse_args().data), 0)
     with TemporaryDirectory() as folder:
         work = Path(folder)
-        labelled, posts = (
-            write(work / "labelled.jsonl", pool[:6000]),
-            write(work / "posts.jsonl", test[:20_000]),
-        )
+        labelled = write(work / "labelled.jsonl", pool[:6000])
+        posts = write(work / "posts.jsonl", test[:20_000])
         for kind in ("fast", "paper") * 3:
             start = time.perf_counter()
             model = pssa("train", labelled, "--model", kind, "--target", task.target, out=work / "model")

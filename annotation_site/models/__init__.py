@@ -1,3 +1,5 @@
+"""The site's tables."""
+
 from annotation_site.models.audit import AuditEntry
 from annotation_site.models.crowd import Batch, Check, Link
 from annotation_site.models.job import Heartbeat, Job

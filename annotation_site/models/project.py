@@ -288,7 +288,7 @@ class Stage(models.Model):
 
     @staticmethod
     def settings_of(planned: PlannedStage) -> dict[str, Any]:
-        """With lists, as the JSON fields hold them."""
+        """Return its settings with lists, as the JSON fields hold them."""
         return {
             name: list(value) if isinstance(value, tuple) else value for name, value in vars(planned).items()
         }

@@ -1,3 +1,5 @@
+"""Which parts of the site are working."""
+
 from datetime import timedelta
 
 from django.db import Error
@@ -19,7 +21,8 @@ def parts_that_work() -> dict[str, bool]:
         )
         database = True
     except Error:
-        alive, database = set(), False
+        alive = set()
+        database = False
     workers = {f"{queue}_worker": queue in alive for queue in (LOOP_QUEUE, BULK_QUEUE, MODEL_QUEUE)}
     return {"database": database, "broker": _broker_answers(), **workers, BEAT: BEAT in alive}
 

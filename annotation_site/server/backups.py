@@ -27,7 +27,8 @@ from annotation_site.models import sql
 from annotation_site.storage import write_ahead_log
 
 FORMAT = 1
-MANIFEST, FILES = "manifest.json", "files/"
+MANIFEST = "manifest.json"
+FILES = "files/"
 # A restored sign-in link would work again, even if it had been used or ended since.
 _LEFT_OUT = ("heartbeat", "pulse", "signinlink")  # "pulse" is the first one's name up to migration 0017.
 
@@ -83,10 +84,8 @@ def stored_files(tables: list[Any]) -> list[str]:
 
 
 def _write(archive: ZipFile, migrations: list[tuple[str, str]]) -> None:
-    manifest, tables = (
-        {"format": FORMAT, "pssa": version("pssa"), "migrations": migrations},
-        tables_at(migrations),
-    )
+    manifest = {"format": FORMAT, "pssa": version("pssa"), "migrations": migrations}
+    tables = tables_at(migrations)
     archive.writestr(MANIFEST, json.dumps(manifest))
     with _snapshot():
         # Files go first, since a job deletes its upload as soon as it has ended.

@@ -34,7 +34,7 @@ def share() -> None:
 
 @cache
 def keep_sharing() -> None:
-    """As `share`, for a server or a worker, which outlives its connections and restarts of PostgreSQL."""
+    """Share the lock for a server or a worker, which outlives its connections and PostgreSQL's restarts."""
     _wait_for_restore(_try_to_share_folder)
     if connection.vendor == "postgresql":
         has_tried = threading.Event()

@@ -32,7 +32,7 @@ def is_local(request: HttpRequest) -> bool:
 
 
 def reachable_by_strangers(request: HttpRequest) -> bool:
-    """By the look of the address alone."""
+    """Judge by the look of the address alone."""
     host = _host(request)
     try:
         return ipaddress.ip_address(host).is_global

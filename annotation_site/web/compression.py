@@ -1,3 +1,5 @@
+"""The middleware that compresses pages."""
+
 from typing import Any
 
 from django.http import HttpRequest

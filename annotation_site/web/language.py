@@ -1,3 +1,5 @@
+"""The middleware that chooses a request's language."""
+
 from django.http import HttpRequest
 from django.middleware.locale import LocaleMiddleware
 

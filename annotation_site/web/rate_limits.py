@@ -46,7 +46,8 @@ def record_password(request: HttpRequest, name: str, *, right: bool) -> None:
 
 
 def _password_limits(request: HttpRequest, name: str) -> list[tuple[RateLimitItem, str]]:
-    who, where = Token.digest_of(ascii(name)), _address(request)
+    who = Token.digest_of(ascii(name))
+    where = _address(request)
     return [
         (_PASSWORDS_OF_A_NAME_FROM_AN_ADDRESS, f"{who} {where}"),
         (_PASSWORDS_OF_A_NAME, who),

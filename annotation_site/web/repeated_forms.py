@@ -24,7 +24,8 @@ class OnceMiddleware:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         if not _is_a_users_form(request):
             return self._respond(request)
-        user, digest = manager_of(request), _digest(request)
+        user = manager_of(request)
+        digest = _digest(request)
         if not submissions.begin(user, digest) and (first := submissions.outcome(user, digest)):
             return HttpResponseRedirect(first.location) if first.location else already_sent(request)
         response = self._respond(request)

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from pssa_core.crowd.claims import RETURNED, UNDER_WAY, Claim, id_key
 
-APPROVE, CHECK, REJECT = "approve", "check", "reject"
+APPROVE = "approve"
+CHECK = "check"
+REJECT = "reject"
 
 
 class Reason(StrEnum):
