@@ -24,6 +24,8 @@ class DiscreetFormatter(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         record.exc_text = None  # Another handler may have left its own.
+        if record.name == "celery.app.trace" and isinstance(record.args, dict) and record.exc_info:
+            record.args = {**record.args, "exc": "see below"}  # Celery quotes a failed task's error whole.
         return _SECRET.sub(r"\1\2…", super().format(record))
 
     def formatException(self, exc_info: Any) -> str:

@@ -1,9 +1,7 @@
 """Delete the uploads that a killed process has left behind. They hold posts, and no job will read them."""
 
-import time
 from datetime import timedelta
 
-from django.conf import settings
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
@@ -12,27 +10,14 @@ from annotation_site.storage import files
 
 # A file is stored a moment before the row that names it.
 _UNWANTED_FOR = timedelta(minutes=5)
-_SECONDS_BETWEEN_LISTINGS = 60  # S3 charges for each.
-
-_next_listing_at = 0.0
 
 
 def delete() -> None:
-    if settings.STORAGE_URL and not _is_time_to_list():
-        return
     stored_before = timezone.now() - _UNWANTED_FOR
     old = {name for name, moment in files.modified_times("uploads").items() if moment < stored_before}
     if old:
         for name in old - _wanted():
             default_storage.delete(name)
-
-
-def _is_time_to_list() -> bool:
-    global _next_listing_at
-    if time.monotonic() < _next_listing_at:
-        return False
-    _next_listing_at = time.monotonic() + _SECONDS_BETWEEN_LISTINGS
-    return True
 
 
 def _wanted() -> set[str]:

@@ -173,7 +173,7 @@ def test_every_task_is_delivered_twice(rig):
     repeat = """
 import time
 from collections import Counter
-from annotation_site.actions import jobs
+from annotation_site.jobs import lifecycle
 from annotation_site.models import Job
 print("repeating", flush=True)
 repeats = Counter()
@@ -181,7 +181,7 @@ while not time.sleep(0.05):
     for job in Job.objects.order_by("-id")[:1]:
         repeats[job.pk] += 1
         if repeats[job.pk] <= 20:  # An endless flood would keep the next tests' jobs waiting.
-            jobs.send(job)
+            lifecycle.send(job)
 """
     repeater = rig.site.spawn("pssa", "shell", "-c", repeat)
     wait_for(lambda: "repeating" in rig.site.log)

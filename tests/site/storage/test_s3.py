@@ -10,6 +10,7 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
 from annotation_site.environment import file_storage
+from annotation_site.jobs import sweeping
 from annotation_site.jobs.runner import MOST_ATTEMPTS, run_job
 from annotation_site.jobs.sweeping import sweep
 from annotation_site.models import Job, StagedFile
@@ -32,7 +33,7 @@ def bucket(s3, settings, monkeypatch, own_files):
     settings.STORAGE_URL = variables["PSSA_STORAGE_URL"]
     settings.STORAGES = settings.STORAGES | {"default": file_storage(settings.STORAGE_URL)}
     monkeypatch.setattr("botocore.retries.standard.ExponentialBackoff.delay_amount", lambda *_: 0)
-    monkeypatch.setattr(unwanted_uploads, "_next_listing_at", 0)
+    monkeypatch.setattr(sweeping, "_next_s3_sweep_at", 0)
     return variables
 
 
@@ -157,13 +158,14 @@ def test_the_sweep_deletes_old_uploads_that_nothing_waits_for_and_seldom_asks_s3
     wanted = stored_in(bucket, "uploads")
     default_storage.save("uploads/left-behind", ContentFile(b"posts"))
     listings = replies_of_s3("ListObjects")
-    for _ in range(3):
-        unwanted_uploads.delete()
-    assert len(listings) == 1
+    sweep()
+    asked = len(listings)
+    sweep()
+    assert len(listings) == asked > 0
     assert len(stored_in(bucket, "uploads")) == 3
 
     monkeypatch.setattr(unwanted_uploads, "_UNWANTED_FOR", timedelta(0))
-    monkeypatch.setattr(unwanted_uploads, "_next_listing_at", 0)
+    monkeypatch.setattr(sweeping, "_next_s3_sweep_at", 0)
     sweep()
     assert stored_in(bucket, "uploads") == wanted
 

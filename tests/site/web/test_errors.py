@@ -8,6 +8,7 @@ import pytest
 from django.db import OperationalError
 from django.template import Context, Template
 
+from annotation_site.celery import app
 from annotation_site.logs import DiscreetFormatter
 from annotation_site.models import Post
 from tests.support import faults
@@ -78,3 +79,15 @@ def test_a_log_has_the_place_of_an_error_and_no_link_password_or_post():
     line = DiscreetFormatter().format(record)
     assert all(part in line for part in ("/login/3/", "@db/pssa", "int(post)", "ValueError"))
     assert not any(secret in line for secret in (post, *secrets))
+
+
+@pytest.mark.causes("raised unexpected")
+def test_the_log_of_a_failed_task_quotes_no_post(caplog):
+    def fail(text):
+        raise KeyError(text)
+
+    app.task(fail, name="test.fail").apply(["".join(["秘密", "の投稿"])])
+    [record] = [each for each in caplog.records if each.name == "celery.app.trace"]
+    line = DiscreetFormatter().format(record)
+    assert "KeyError" in line
+    assert "秘密の投稿" not in line
