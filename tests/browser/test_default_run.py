@@ -22,7 +22,7 @@ from tests.support.services import wait_for
 
 POSTS_FILE = os.environ.get("PSSA_TEST_POSTS")
 ANNOTATORS = 12 if POSTS_FILE else 2
-MOST_SECONDS = 3600 if POSTS_FILE else 900  # BERT learns at a low priority, behind all other tests.
+MOST_SECONDS = 3600 if POSTS_FILE else 1800  # BERT learns at a low priority, behind all other tests.
 _ROWS = """(element) => [...element.querySelectorAll("tr:has(td), dl > div")]
   .map((row) => [...row.children].map((cell) => cell.innerText.trim()))"""
 

@@ -122,6 +122,8 @@ class History:
         Job.objects.filter(pk=job.pk).update(heard_at="2020-01-01T00:00Z")  # as after the sweep's wait
         is_doomed = job.attempt < _MOST_KILLS_A_JOB and self.chance.random() < 0.6
         at_step = self.chance.randrange(self.chance.choice([30, 120])) if is_doomed else None
+        if job.kind == Job.Kind.UNDO and not self.events["kills in undo"]:  # Few histories have many undos.
+            at_step = (at_step or 5) % 10
         self.events[f"kills in {job.kind}"] += forks.was_killed(partial(run_job, job.pk), at_step)
         return True
 

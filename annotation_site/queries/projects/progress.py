@@ -49,6 +49,8 @@ class Progress:
 
 
 def progress(project: Project, now: datetime) -> Progress:
+    # The blocks are read first, so that no decision is shown beside counts from before it.
+    drawn_blocks = list(project.blocks.all())
     groups: list[Any] = list(
         project.items.values("block", "stratum", "domain", "state", "rare", "disputed", "labels").annotate(
             items=Count("id"), answers_missing=Sum("missing")
@@ -62,7 +64,7 @@ def progress(project: Project, now: datetime) -> Progress:
     hits = _shares([group for group in labelled if group["stratum"] == Stratum.HIT], "block")
     total = Share()
     blocks = []
-    for block in project.blocks.all():
+    for block in drawn_blocks:
         total += by_block[block.pk]
         blocks.append(BlockProgress(block, by_block[block.pk], hits[block.pk], total))
     sizes = fillable_sizes(project)
