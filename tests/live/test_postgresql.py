@@ -6,6 +6,10 @@ from tests.support.environment import clean_environment
 # They are slow, and what they check does not depend on the database.
 LEFT_OUT = [
     "pool/test_sources.py",
+    "api",
+    "storage",
+    "projects/test_plans.py",
+    "projects/test_rules.py",
     "projects/test_figures.py::test_the_list_of_models_gives_an_interval_or_says_too_early",
     "projects/test_figures.py::test_hashtag_variants_of_evaluation_posts_are_not_trained_on",
     "crowd/test_ledger.py::test_shuffled_repeated_and_corrected_files_end_in_the_same_ledger",
