@@ -5,7 +5,7 @@ from annotation_site.actions.locking import locked
 from annotation_site.actions.pool.undoing import delete_rows_of
 from annotation_site.jobs import lifecycle
 from annotation_site.models import Job
-from annotation_site.storage import cache, write_ahead_log
+from annotation_site.storage import write_ahead_log
 
 
 def run(job: Job) -> None:
@@ -14,7 +14,6 @@ def run(job: Job) -> None:
     with locked(job.project_id):
         lifecycle.report(job)
         job.project.delete()
-    cache.delete_outdated()
     write_ahead_log.empty_soon()
 
 
